@@ -1,0 +1,3 @@
+module github.com/loopbook/loopbook
+
+go 1.26
