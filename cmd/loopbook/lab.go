@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopbook/loopbook/install"
+	"github.com/loopbook/loopbook/kernel/notebook"
+	"github.com/loopbook/loopbook/notebooks"
+)
+
+func labCommand() *cobra.Command {
+	var server install.Server
+	return withServerFlags(&server, &cobra.Command{
+		Use:   "lab [DIR] [-- JUPYTER_OPTION...]",
+		Short: "Open the course in JupyterLab",
+		Long: `Write the course into DIR, install the kernel, and open JupyterLab there.
+DIR is ./course, or the current folder if the course is already in it. Your own
+work in it is never overwritten.
+
+This uses the Jupyter on PATH. If there is none, it creates a private one in your
+cache folder, once, with micromamba, mamba, conda, uv or Python's venv.
+JupyterLab listens on this machine only, and asks for the token that it prints.`,
+		Example: "  loopbook lab\n  loopbook lab ~/async --port 9000 --no-browser",
+		Args:    arguments(0, 1, "at most one folder"),
+		RunE: interruptible(func(ctx context.Context, args []string) error {
+			first := firstNotebook()
+			dir := "course"
+			if len(args) > 0 {
+				dir = args[0]
+			} else if _, err := os.Stat(first); err == nil {
+				dir = "."
+			}
+			written, err := writeCourse(dir)
+			if err != nil {
+				return err
+			}
+			return server.Lab(ctx, filepath.Join(dir, first), written)
+		}),
+	})
+}
+
+func slidesCommand() *cobra.Command {
+	var server install.Server
+	return withServerFlags(&server, &cobra.Command{
+		Use:   "slides NOTEBOOK [-- JUPYTER_OPTION...]",
+		Short: "Present a notebook as slides with live cells",
+		Long: `Present a notebook in the browser, with cells that you can edit and run.
+Space goes on, Shift+Space goes back, Shift+Enter runs a cell and stays on its
+slide, and T opens the speaker's notes.
+
+This uses the Jupyter on PATH if it has jupyterlab_rise, and otherwise the private
+one that ` + "`loopbook lab`" + ` describes. Once that exists, it needs no network.`,
+		Example: "  loopbook slides course/01-event-loop.ipynb",
+		Args:    arguments(1, 1, "one notebook"),
+		RunE: interruptible(func(ctx context.Context, args []string) error {
+			if _, err := notebook.Read(args[0]); err != nil {
+				return err
+			}
+			return server.Slides(ctx, args[0])
+		}),
+	})
+}
+
+// withServerFlags fills server from the command's flags and the words after "--".
+func withServerFlags(server *install.Server, command *cobra.Command) *cobra.Command {
+	server.Progress = os.Stderr
+	command.DisableFlagsInUseLine = true
+	command.Flags().IntVar(&server.Port, "port", 0, "listen on `PORT` (default: the first free one from 8888)")
+	command.Flags().BoolVar(&server.NoBrowser, "no-browser", false, "print the address, and open no browser")
+	check, run := command.Args, command.RunE
+	command.Args = nil
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if dash := command.ArgsLenAtDash(); dash >= 0 {
+			args, server.Args = args[:dash], args[dash:]
+		}
+		if err := check(command, args); err != nil {
+			return err
+		}
+		return run(command, args)
+	}
+	return command
+}
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init DIR",
+		Short: "Write the course's notebooks into a folder",
+		Long: `Write the course's notebooks into DIR, creating it if need be. A file that is
+already there is never overwritten: delete or rename it to get a fresh copy.`,
+		Example: "  loopbook init course",
+		Args:    arguments(1, 1, "one folder"),
+		RunE: action(func(args []string) error {
+			_, err := writeCourse(args[0])
+			return err
+		}),
+	}
+}
+
+func writeCourse(dir string) (written []string, err error) {
+	written, kept, err := install.WriteCourse(dir, notebooks.Course)
+	if err == nil {
+		fmt.Fprintf(os.Stderr, "The course is in %s: %d written, %d already there and kept.\n", dir, len(written), len(kept))
+	}
+	return written, err
+}
+
+func firstNotebook() string {
+	names, _ := fs.Glob(notebooks.Course, "*.ipynb")
+	return append(names, "00-tour.ipynb")[0]
+}

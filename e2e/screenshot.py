@@ -1,0 +1,74 @@
+"""Take screenshots of a notebook in real JupyterLab, a screen at a time, or of its slides."""
+
+from __future__ import annotations
+
+import argparse
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from browser import Lab, Slides, open_browser, serve
+from sandbox import BINARY, run
+
+SETTLE = 0.4  # seconds for the browser to paint
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebook", type=Path, help="is copied first, and never changed")
+    parser.add_argument("--out", type=Path, default=Path("screenshots"), help="folder for the PNG files")
+    parser.add_argument("--theme", choices=["light", "dark", "both"], default="light", help="slides are always light")
+    parser.add_argument("--run", action="store_true", help="run all cells first")
+    parser.add_argument("--trusted", action="store_true", help="sign the notebook; a fresh clone's is not")
+    parser.add_argument("--cell", action="append", help="only this cell, by id or by number from 0; may be repeated")
+    parser.add_argument("--height", type=int, default=1400, help="of a notebook's screen, which is 1280 wide")
+    parser.add_argument("--slides", action="store_true", help="each slide at 1280x720, and how far it overflows")
+    return parser.parse_args()
+
+
+def shoot_notebook(options: argparse.Namespace, folder: Path) -> None:
+    with serve("lab", folder) as server, open_browser() as driver:
+        lab = Lab(server, driver)
+        lab.open(options.notebook, trusted=options.trusted)
+        lab.resize(1280, options.height)
+        lab.js("jupyterapp.shell.collapseLeft()")
+        if options.run:
+            lab.run_all()
+        for theme in ["light", "dark"] if options.theme == "both" else [options.theme]:
+            lab.set_theme(dark=theme == "dark")
+            for part in options.cell or lab.pages():
+                path = options.out / f"{options.notebook.stem}-{theme}-{part:0>2}.png"
+                cell = options.cell and lab.cell(int(part) if part.isdigit() else part)
+                time.sleep(SETTLE)
+                if cell:
+                    cell.screenshot(str(path))
+                else:
+                    lab.screenshot(path)
+                print(path)
+
+
+def shoot_slides(options: argparse.Namespace, folder: Path) -> None:
+    copy = Path(shutil.copy(options.notebook, folder))
+    if options.run:
+        run(BINARY, "run", "--inplace", "--allow-errors", copy, cwd=folder)
+    with serve("slides", copy) as server, open_browser() as driver:
+        show = Slides(server, driver)
+        show.open(copy, trusted=options.trusted or options.run)
+        for number in show.slides():
+            time.sleep(SETTLE)
+            path = options.out / f"{copy.stem}-slide-{number:02}.png"
+            show.screenshot(path)
+            overflow = show.overflow()
+            print(f"{path}  OVERFLOWS by {overflow} px" if overflow else path)
+
+
+def main() -> None:
+    options = parse_arguments()
+    options.out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        (shoot_slides if options.slides else shoot_notebook)(options, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+package install
+
+import (
+	"context"
+	_ "embed" // for the settings
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+const loopback = "127.0.0.1"
+
+var (
+	// labDefaults suit the private Jupyter to Go and to a room with no network.
+	//go:embed settings/lab.json
+	labDefaults []byte
+	// slideKeys make Shift+Enter run a cell without leaving its slide.
+	//go:embed settings/slide-keys.json
+	slideKeys []byte
+	//go:embed settings/slides.json
+	slideDefaults []byte
+)
+
+// A Server says how to start JupyterLab. It listens on loopback, with a token.
+type Server struct {
+	Port      int // 0 takes the first free port from 8888
+	NoBrowser bool
+	Args      []string  // passed on to Jupyter
+	Progress  io.Writer // hears of the set-up
+}
+
+// Lab opens JupyterLab on the given notebook and its folder. The notebooks in
+// trust are marked as safe, so that their saved pictures are interactive.
+// It returns when the server ends; on Unix the process becomes the server.
+func (s Server) Lab(ctx context.Context, notebook string, trust []string) error {
+	j, err := s.prepare(ctx, false)
+	if err != nil {
+		return err
+	}
+	if len(trust) > 0 {
+		// Untrusted notebooks work too, so a failure here stops nothing.
+		_, _ = j.ask(ctx, append([]string{"trust", "--"}, trust...)...)
+	}
+	command, err := s.command(ctx, j, "/lab/tree/", notebook)
+	if err != nil {
+		return err
+	}
+	return become(command)
+}
+
+// Slides presents a notebook with live cells. It returns as Lab does.
+func (s Server) Slides(ctx context.Context, notebook string) error {
+	j, err := s.prepare(ctx, true)
+	if err != nil {
+		return err
+	}
+	// A settings folder of its own leaves the user's JupyterLab as it was.
+	cache, err := cacheDir()
+	if err != nil {
+		return err
+	}
+	settings := filepath.Join(cache, "slide-settings")
+	if err := writeFiles(settings, map[string][]byte{
+		"@jupyterlab/shortcuts-extension/shortcuts.jupyterlab-settings": slideKeys,
+		"jupyterlab-rise/plugin.jupyterlab-settings":                    slideDefaults,
+	}); err != nil {
+		return fmt.Errorf("cannot write the slide settings: %w; set LOOPBOOK_CACHE to a folder that you may write to", err)
+	}
+	command, err := s.command(ctx, j, "/rise/", notebook)
+	if err != nil {
+		return err
+	}
+	command.Env = append(command.Env, "JUPYTERLAB_SETTINGS_DIR="+settings)
+	return become(command)
+}
+
+// prepare does the quick things that can fail before the slow one.
+func (s Server) prepare(ctx context.Context, needSlides bool) (*jupyter, error) {
+	if s.Port != 0 {
+		listener, err := net.Listen("tcp", net.JoinHostPort(loopback, strconv.Itoa(s.Port)))
+		if err != nil {
+			return nil, fmt.Errorf("cannot use port %d: %w; choose another with --port, or leave it out", s.Port, err)
+		}
+		_ = listener.Close()
+	}
+	dir, err := UserDir()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := dir.Install(); err != nil {
+		return nil, err
+	}
+	return provideJupyter(ctx, needSlides, s.Progress)
+}
+
+// command serves the notebook's folder, and opens the notebook under route.
+func (s Server) command(ctx context.Context, j *jupyter, route, notebook string) (*exec.Cmd, error) {
+	notebook, err := filepath.Abs(notebook)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{
+		"lab",
+		"--ServerApp.ip=" + loopback,
+		"--ServerApp.root_dir=" + filepath.Dir(notebook),
+		"--LabApp.default_url=" + route + url.PathEscape(filepath.Base(notebook)),
+		"--MappingKernelManager.default_kernel_name=" + KernelName,
+	}
+	if s.Port != 0 {
+		args = append(args, "--ServerApp.port="+strconv.Itoa(s.Port), "--ServerApp.port_retries=0")
+	}
+	if s.NoBrowser {
+		args = append(args, "--no-browser")
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--allow-root")
+	}
+	fmt.Fprintf(s.Progress, "Starting JupyterLab %s in %s. Press Ctrl+C twice to stop it.\n", j.version, filepath.Dir(notebook))
+	// The server answers Ctrl+C itself, by asking whether to stop.
+	return j.command(context.WithoutCancel(ctx), slices.Concat(args, s.Args)...), nil
+}

@@ -1,0 +1,90 @@
+package pyenv
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/loopbook/loopbook/internal/progress"
+)
+
+const pollInterval = 500 * time.Millisecond
+
+// An installer is a program that can build an environment.
+type installer struct {
+	name     string
+	commands func(program string, e Env) [][]string
+}
+
+// installers returns those on PATH. The conda family comes first, because it
+// brings its own Python.
+func installers() []installer {
+	return slices.DeleteFunc([]installer{
+		{"micromamba", withConda}, {"mamba", withConda}, {"conda", withConda},
+		{"uv", withUV},
+		{"python3", withVenv}, {"python", withVenv}, {"py", withVenv},
+	}, func(tool installer) bool {
+		_, err := exec.LookPath(tool.name)
+		return err != nil
+	})
+}
+
+// Installer names the program that Ensure would try first, or returns "".
+func Installer() string {
+	if available := installers(); len(available) > 0 {
+		return available[0].name
+	}
+	return ""
+}
+
+func withConda(program string, e Env) [][]string {
+	create := []string{program, "create", "--yes", "--prefix", e.Dir, "--override-channels", "--channel", "conda-forge"}
+	return [][]string{slices.Concat(create, e.Packages, e.CondaOnly)}
+}
+
+func withUV(program string, e Env) [][]string {
+	return [][]string{
+		{program, "venv", "--no-project", e.Dir},
+		append([]string{program, "pip", "install", "--python", e.Dir}, e.Packages...),
+	}
+}
+
+func withVenv(program string, e Env) [][]string {
+	python := filepath.Join(e.BinDirs()[0], "python")
+	return [][]string{
+		{program, "-m", "venv", e.Dir},
+		append([]string{python, "-m", "pip", "install", "--no-input"}, e.Packages...),
+	}
+}
+
+// acquire waits for any other process that is creating the same environment.
+func acquire(ctx context.Context, lock *flock.Flock, out io.Writer) error {
+	if locked, err := lock.TryLock(); locked || err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Waiting for another process that is creating the same environment.")
+	_, err := lock.TryLockContext(ctx, pollInterval)
+	return err
+}
+
+// lastLine follows an installer's output: its last line is the progress, and
+// after a failure the cause.
+type lastLine struct {
+	status *progress.Line
+	text   string
+}
+
+func (l *lastLine) Write(p []byte) (int, error) {
+	if chunk := strings.TrimSpace(string(p)); chunk != "" {
+		l.text = strings.TrimSpace(chunk[strings.LastIndexAny(chunk, "\r\n")+1:])
+		l.status.Set(l.text)
+	}
+	return len(p), nil
+}
