@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,7 +94,7 @@ func provideJupyter(ctx context.Context, needSlides bool, out io.Writer) (*jupyt
 		return nil, fmt.Errorf("%w; delete %s and try again", err, env.Dir)
 	}
 	// A shared, read-only environment keeps the defaults that it has.
-	_ = writeFiles(string(PrefixDir(env.Dir)), map[string][]byte{"lab/settings/overrides.d/loopbook.json": labDefaults})
+	_ = writeLabDefaults(PrefixDir(env.Dir))
 	return j, nil
 }
 
@@ -115,7 +116,7 @@ func (j *jupyter) ask(ctx context.Context, args ...string) ([]byte, error) {
 
 func (j *jupyter) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, j.program, args...)
-	path := strings.Join(append(j.binDirs[:len(j.binDirs):len(j.binDirs)], os.Getenv("PATH")), string(os.PathListSeparator))
+	path := strings.Join(append(slices.Clone(j.binDirs), os.Getenv("PATH")), string(os.PathListSeparator))
 	command.Env = append(os.Environ(), "PATH="+path)
 	return command
 }

@@ -2,7 +2,6 @@ package install
 
 import (
 	"context"
-	_ "embed" // for the settings
 	"fmt"
 	"io"
 	"net"
@@ -15,17 +14,6 @@ import (
 )
 
 const loopback = "127.0.0.1"
-
-var (
-	// labDefaults suit the private Jupyter to Go and to a room with no network.
-	//go:embed settings/lab.json
-	labDefaults []byte
-	// slideKeys make Shift+Enter run a cell without leaving its slide.
-	//go:embed settings/slide-keys.json
-	slideKeys []byte
-	//go:embed settings/slides.json
-	slideDefaults []byte
-)
 
 // A Server says how to start JupyterLab. It listens on loopback, with a token.
 type Server struct {
@@ -66,10 +54,7 @@ func (s Server) Slides(ctx context.Context, notebook string) error {
 		return err
 	}
 	settings := filepath.Join(cache, "slide-settings")
-	if err := writeFiles(settings, map[string][]byte{
-		"@jupyterlab/shortcuts-extension/shortcuts.jupyterlab-settings": slideKeys,
-		"jupyterlab-rise/plugin.jupyterlab-settings":                    slideDefaults,
-	}); err != nil {
+	if err := writeSlideSettings(settings); err != nil {
 		return fmt.Errorf("cannot write the slide settings: %w; set LOOPBOOK_CACHE to a folder that you may write to", err)
 	}
 	command, err := s.command(ctx, j, "/rise/", notebook)

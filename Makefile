@@ -1,0 +1,75 @@
+# Needs Go, and one of micromamba, mamba, conda, uv and python3.
+# Each target installs what else it uses, under .tools.
+
+GO ?= go
+LOOPBOOK := $(CURDIR)/bin/loopbook
+export LOOPBOOK
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+LINT_VERSION := 2.12.2
+MKENV := $(GO) run ./internal/cmd/mkenv
+LAB := 'jupyterlab>=4.2,<5' 'jupyterlab_rise>=0.43,<0.44'
+
+# Go's race detector needs a C compiler, except on macOS.
+RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
+# Without Chromium's driver, the browser tests use conda-forge's Firefox.
+FIREFOX := $(if $(shell command -v chromedriver),,firefox geckodriver)
+
+.PHONY: help build lab test test-go test-e2e lint bench classroom conformance generate notebooks dist clean
+.PHONY: test-env bench-env hub-env
+
+help: ## List these targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "make %-12s %s\n", $$1, $$2 }'
+
+build: ## Build bin/loopbook
+	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/loopbook
+
+lab: build ## Open a copy of the course in JupyterLab (ARGS='--port 9000')
+	bin/loopbook lab course $(ARGS)
+
+test: test-go test-e2e ## Run all tests
+
+test-go: ## Run the Go tests, under the race detector
+	$(if $(RACE),,@echo 'No C compiler was found, so these tests run without the race detector.' >&2)
+	$(GO) test $(RACE) -timeout 20m ./...
+
+test-e2e: build test-env ## Run the tests in real Jupyter and a browser (ARGS='-k slides')
+	.tools/test/bin/python -m pytest e2e $(ARGS)
+
+lint: test-env ## Run golangci-lint and ruff
+	if [ -x .tools/test/bin/golangci-lint ]; then .tools/test/bin/golangci-lint run; \
+	else $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION) run; fi
+	.tools/test/bin/ruff check e2e
+
+bench: build bench-env ## Measure the kernel and the loop beside their peers
+	PATH="$(CURDIR)/.tools/bench/bin:$$PATH" $(GO) test -run '^$$' -bench . ./...
+
+classroom: build hub-env ## Run 30 learners at once on a real JupyterHub (ARGS='--learners 5')
+	.tools/hub/bin/python e2e/classroom.py $(ARGS)
+
+conformance: ## Run the Go toolchain's own test programs as cells
+	$(GO) run ./internal/conformance $(ARGS)
+
+generate: ## Write the generated files again
+	$(GO) generate ./...
+
+notebooks: build ## Run the course, and save its outputs in notebooks/
+	scratch=$$(mktemp -d) && cp notebooks/*.ipynb "$$scratch" && \
+	bin/loopbook run --inplace "$$scratch" >/dev/null && cp "$$scratch"/*.ipynb notebooks && rm -r "$$scratch"
+
+dist: ## Build the release archives and their checksums in dist/
+	rm -rf dist
+	$(GO) run ./internal/cmd/dist $(PLATFORMS)
+
+clean: ## Remove what the other targets made, but not your copy of the course
+	rm -rf bin dist .tools
+
+test-env:
+	@$(MKENV) -conda 'golangci-lint=$(LINT_VERSION) $(FIREFOX)' .tools/test $(LAB) \
+		jupyter_kernel_test jupyter_console nbclient papermill pexpect pytest ruff selenium
+
+bench-env:
+	@$(MKENV) -conda 'python=3.12 xeus-python' .tools/bench ipykernel uvloop
+
+hub-env:
+	@$(MKENV) .tools/hub $(LAB) 'jupyterhub>=5,<6' psutil requests websocket-client
