@@ -4,6 +4,29 @@ package tables
 
 import (
 	_ "embed"
+
+	loop_toy "github.com/loopbook/loopbook/loop/toy"
 )
 
-var toyTable = []Package{}
+//go:embed data/toy.types
+var toyData string
+
+//go:embed data/toy.json
+var toyDocs string
+
+var toyTable = []Package{
+	{
+		Path: "github.com/loopbook/loopbook/loop/toy",
+		Values: []Symbol{
+			{"NewEventLoop", loop_toy.NewEventLoop},
+			{"NewTask", loop_toy.NewTask},
+			{"Sleep", loop_toy.Sleep},
+		},
+		Types: []Symbol{
+			{"EventLoop", (*loop_toy.EventLoop)(nil)},
+			{"Task", (*loop_toy.Task)(nil)},
+		},
+		Data: &toyData,
+		Docs: &toyDocs,
+	},
+}

@@ -1,0 +1,232 @@
+package toy
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/loopbook/loopbook/loop"
+)
+
+// pollRoundsShown is how many rounds of nothing but polling are listed before
+// the rest are counted.
+const pollRoundsShown = 2
+
+// A recorder tells a loop's story in the events of package loop. A turn is one
+// round of the queue. The methods that the loop calls do nothing on a nil recorder.
+type recorder struct {
+	loop      *EventLoop
+	trace     *loop.Trace
+	began     time.Time
+	stopTap   func()
+	ids       map[*Task]int
+	announced int // how many tasks at the front of the queue the trace knows of
+
+	turn, leftInTurn int
+	current          *Task
+	stepBegan        time.Time
+
+	pollRounds int     // in a row
+	polling    []*Task // the round that is being folded, or nil
+	folded     int     // how many whole rounds of it have passed
+}
+
+func newRecorder(l *EventLoop) *recorder {
+	if l.Trace == nil {
+		return nil
+	}
+	return &recorder{loop: l, trace: l.Trace, began: time.Now(), ids: map[*Task]int{}}
+}
+
+func (r *recorder) now() time.Duration { return time.Since(r.began) }
+
+func (r *recorder) emit(e loop.TraceEvent) {
+	e.Turn, e.Time = r.turn, r.now()
+	r.trace.Add(e)
+}
+
+func (r *recorder) begin() {
+	if r != nil {
+		r.stopTap = r.trace.Listen(r.now)
+		r.emit(loop.TraceEvent{Kind: loop.RunStarted, Label: "toy"})
+	}
+}
+
+var errPanicked = errors.New("toy: a task panicked, which ends the loop")
+
+func (r *recorder) end(returned bool) {
+	if r == nil {
+		return
+	}
+	defer r.stopTap()
+	r.unfold()
+	var err error
+	switch {
+	case returned:
+		r.noteVanished()
+	case r.current == nil || stopPressed():
+		err = loop.ErrInterrupted
+	default:
+		err = errPanicked
+		r.emit(loop.TraceEvent{Kind: loop.TaskFinished, Task: r.ids[r.current], Err: err, Held: time.Since(r.stepBegan)})
+	}
+	r.emit(loop.TraceEvent{Kind: loop.RunEnded, Err: err})
+}
+
+func stopPressed() bool {
+	if host := loop.CurrentHost(); host != nil {
+		select {
+		case <-host.Stopped():
+			return true
+		default:
+		}
+	}
+	return false
+}
+
+func (r *recorder) noteVanished() {
+	if r.loop.Len() > 0 {
+		return
+	}
+	for _, t := range r.loop.started {
+		if id := r.ids[t]; id != 0 && !t.done {
+			r.emit(loop.TraceEvent{Kind: loop.Annotated, Task: id, Label: "vanished", Text: "nothing queued it again"})
+		}
+	}
+}
+
+// queueFrom returns a copy of the loop's queue, from position i on.
+func (r *recorder) queueFrom(i int) []*Task {
+	r.loop.mu.Lock()
+	defer r.loop.mu.Unlock()
+	return slices.Clone(r.loop.queue[min(i, len(r.loop.queue)):])
+}
+
+// notePushes announces what was pushed since the recorder last looked.
+func (r *recorder) notePushes() {
+	if r == nil {
+		return
+	}
+	for _, t := range r.queueFrom(r.announced) {
+		r.unfold()
+		r.queued(t, r.current)
+	}
+}
+
+func (r *recorder) queued(t, by *Task) {
+	r.announced++
+	e := loop.TraceEvent{Kind: loop.TaskWoken, Task: r.ids[t], By: r.ids[by]}
+	if e.Task == 0 {
+		r.ids[t], t.traced = len(r.ids)+1, true
+		e.Kind, e.Task, e.Text = loop.TaskSpawned, r.ids[t], t.name
+		if by != nil {
+			e.Pos = by.pausedAt
+		}
+	}
+	r.emit(e)
+}
+
+func (r *recorder) executing(t *Task) {
+	if r == nil {
+		return
+	}
+	if r.announced == 0 { // another goroutine has only just pushed it
+		r.queued(t, nil)
+	}
+	if r.leftInTurn == 0 {
+		r.beginTurn(t)
+	}
+	r.announced--
+	r.current, r.stepBegan = t, time.Now()
+	if r.polling == nil {
+		r.stepping(t)
+	}
+}
+
+func (r *recorder) beginTurn(first *Task) {
+	r.turn++
+	r.leftInTurn = r.announced
+	if r.polling != nil {
+		return
+	}
+	round := append([]*Task{first}, r.queueFrom(0)...)[:r.announced]
+	if r.pollRounds++; slices.ContainsFunc(round, func(t *Task) bool { return !t.polls || t.next == nil }) {
+		r.pollRounds = 0
+	}
+	if r.pollRounds > pollRoundsShown {
+		r.polling = round
+	}
+}
+
+func (r *recorder) stepping(t *Task) {
+	e := loop.TraceEvent{Kind: loop.TaskResumed, Task: r.ids[t]}
+	if t.next == nil {
+		e.Kind = loop.TaskStarted
+	}
+	r.emit(e)
+	if t.done && !t.polls {
+		r.emit(loop.TraceEvent{Kind: loop.Annotated, Task: e.Task, Label: "woken twice", Text: "it had ended already"})
+	}
+}
+
+// executed is called before next is pushed.
+func (r *recorder) executed(t, next *Task) {
+	if r == nil {
+		return
+	}
+	if r.polling != nil && next == t {
+		r.current = nil
+		r.announced++
+		if r.leftInTurn--; r.leftInTurn == 0 {
+			r.folded++
+		}
+		return
+	}
+	if r.polling != nil {
+		r.unfold()
+		r.stepping(t)
+	}
+	r.notePushes()
+	r.leftInTurn--
+	r.stepEnded(t, next, time.Since(r.stepBegan))
+	r.current = nil
+}
+
+func (r *recorder) stepEnded(t, next *Task, held time.Duration) {
+	e := loop.TraceEvent{Kind: loop.TaskPaused, Task: r.ids[t], Pos: t.pausedAt, Held: held}
+	switch {
+	case t.done:
+		e.Kind, e.Pos = loop.TaskFinished, loop.Position{}
+	case next == nil:
+		e.Text = "somebody to push it"
+	case next == t:
+		e.Text = "its next turn"
+	default:
+		r.queued(next, t)
+		e.Text, e.Awaited, next = next.name, []int{r.ids[next]}, nil
+	}
+	r.emit(e)
+	if next != nil {
+		r.queued(next, t)
+	}
+}
+
+// unfold ends a stretch of polling: whole rounds are counted, and the polls of
+// the round that was cut short are listed, so that the queue still adds up.
+func (r *recorder) unfold() {
+	round, rounds := r.polling, r.folded
+	r.polling, r.folded, r.pollRounds = nil, 0, 0
+	if round == nil {
+		return
+	}
+	for _, t := range round {
+		if rounds > 0 {
+			r.emit(loop.TraceEvent{Kind: loop.Polled, Task: r.ids[t], Count: rounds})
+		}
+	}
+	for _, t := range round[:(len(round)-r.leftInTurn)%len(round)] {
+		r.emit(loop.TraceEvent{Kind: loop.TaskResumed, Task: r.ids[t]})
+		r.emit(loop.TraceEvent{Kind: loop.TaskPaused, Task: r.ids[t], Text: "its next turn"})
+		r.emit(loop.TraceEvent{Kind: loop.TaskWoken, Task: r.ids[t], By: r.ids[t]})
+	}
+}
