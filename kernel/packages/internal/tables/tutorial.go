@@ -4,6 +4,41 @@ package tables
 
 import (
 	_ "embed"
+
+	tutorial "github.com/loopbook/loopbook/tutorial"
 )
 
-var tutorialTable = []Package{}
+//go:embed data/tutorial.types
+var tutorialData string
+
+//go:embed data/tutorial.json
+var tutorialDocs string
+
+var tutorialTable = []Package{
+	{
+		Path: "github.com/loopbook/loopbook/tutorial",
+		Values: []Symbol{
+			{"Answer", tutorial.Answer},
+			{"Check", tutorial.Check},
+			{"Define", tutorial.Define},
+			{"Hint", tutorial.Hint},
+			{"Latencies", tutorial.Latencies},
+			{"Lookup", tutorial.Lookup},
+			{"Predict", tutorial.Predict},
+			{"Progress", tutorial.Progress},
+			{"Solution", tutorial.Solution},
+			{"Starter", tutorial.Starter},
+			{"ToDo", tutorial.ToDo},
+		},
+		Types: []Symbol{
+			{"Choice", (*tutorial.Choice)(nil)},
+			{"Exercise", (*tutorial.Exercise)(nil)},
+			{"Mistake", (*tutorial.Mistake)(nil)},
+			{"Outcome", (*tutorial.Outcome)(nil)},
+			{"Trap", (*tutorial.Trap)(nil)},
+			{"Trial", (*tutorial.Trial)(nil)},
+		},
+		Data: &tutorialData,
+		Docs: &tutorialDocs,
+	},
+}

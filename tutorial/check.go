@@ -1,0 +1,57 @@
+package tutorial
+
+import (
+	"reflect"
+	"sync/atomic"
+)
+
+// toDoCalls lets a check see whether the answer that it ran still calls ToDo.
+var toDoCalls atomic.Int64
+
+// ToDo marks an answer as not yet written. While the answer calls it, a [Check]
+// that does not pass says "to do" and no more.
+func ToDo() { toDoCalls.Add(1) }
+
+// Check tries the learner's answer on several inputs and schedules, and shows
+// what it found. An answer that loops, deadlocks or panics fails the exercise,
+// not the cell.
+func Check(id string, answers ...any) {
+	theWorkbook().judge(id, byCheck, func(e Exercise) verdict { return judgeCode(e, answers) })
+}
+
+func judgeCode(e Exercise, answers []any) verdict {
+	check := reflect.ValueOf(e.Check)
+	args := make([]reflect.Value, check.Type().NumIn())
+	if len(answers) != len(args)-1 {
+		return failed("After the exercise's name, `tutorial.Check` needs %d more here, but was given %d.", len(args)-1, len(answers))
+	}
+	for i, answer := range answers {
+		got, want := reflect.ValueOf(answer), check.Type().In(i+1)
+		if answer == nil || !adaptable(got.Type(), want) {
+			return wrongType(answer, want)
+		}
+		args[i+1] = adapt(got, want)
+	}
+
+	before := toDoCalls.Load()
+	v := try(func(tr *Trial) {
+		args[0] = reflect.ValueOf(tr)
+		check.Call(args)
+	})
+	switch {
+	case v.status == statusPassed:
+		v.explain(e.Explanation)
+	case toDoCalls.Load() != before:
+		return undone("Write your answer, delete the `tutorial.ToDo()` line, and run the cell again.")
+	}
+	return v
+}
+
+func wrongType(answer any, want reflect.Type) verdict {
+	v := failed("Your answer does not have the type that this exercise needs.")
+	v.contrast("Got", reflect.TypeOf(answer), "Wanted", want)
+	if want.Kind() == reflect.Func {
+		v.say("Keep the function's first line as it was, and pass its name without calling it.")
+	}
+	return v
+}

@@ -1,0 +1,3 @@
+package tutorial
+
+func replayExercises() []Exercise { return nil }

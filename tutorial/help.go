@@ -1,0 +1,104 @@
+package tutorial
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Hint shows the hints for an exercise: one more at each call.
+func Hint(id string) {
+	w := theWorkbook()
+	a, ok := w.open(id)
+	if !ok {
+		return
+	}
+	w.mu.Lock()
+	a.hintsShown = min(a.hintsShown+1, len(a.Hints))
+	hints := a.Hints[:a.hintsShown]
+	w.mu.Unlock()
+
+	c := card{look: lookHelp, heading: fmt.Sprintf("Hint %d of %d: %s", len(hints), len(a.Hints), a.Title)}
+	if len(a.Hints) == 0 {
+		c.heading = "No hints: " + a.Title
+	}
+	for i, hint := range hints {
+		c.say("%d. %s", i+1, hint)
+	}
+	if len(hints) < len(a.Hints) {
+		c.say("Run this cell again for the next hint.")
+	} else {
+		c.say("Still stuck? `tutorial.Solution(%q)` shows the answer.", id)
+	}
+	c.show(nil)
+}
+
+// Solution shows an answer to an exercise. It does not pass it for you.
+func Solution(id string) {
+	a, ok := theWorkbook().open(id)
+	if !ok {
+		return
+	}
+	c := card{look: lookHelp, heading: "Solution: " + a.Title}
+	switch {
+	case a.judgedBy() == byPredict:
+		c.say("It prints %s.", quoted(strings.Join(a.Output, ", ")))
+	case a.judgedBy() == byAnswer:
+		for i, choice := range a.Choices {
+			if choice.Right {
+				c.say("`%c` %s", choiceLetters[i], choice.Text)
+				c.explain(choice.Why)
+			}
+		}
+	case a.Solution == "":
+		c.say("This exercise comes without a solution.")
+	default:
+		c.listing(a.Solution)
+	}
+	c.explain(a.Explanation)
+	c.show(nil)
+}
+
+// Starter shows an exercise's cell as it first was, for a fresh start.
+func Starter(id string) {
+	a, ok := theWorkbook().open(id)
+	if !ok {
+		return
+	}
+	c := card{look: lookHelp, heading: "Starter: " + a.Title}
+	if a.Starter == "" {
+		c.say("This exercise comes without a starter.")
+	} else {
+		c.listing(a.Starter)
+	}
+	c.show(nil)
+}
+
+// Progress shows which exercises have passed since the kernel started, and which
+// are left. Name notebooks by their numbers, as in Progress("01"), or say "all".
+// By default it lists the notebooks whose exercises this kernel has met.
+func Progress(notebooks ...string) {
+	assignments := theWorkbook().selected(notebooks)
+	if len(assignments) == 0 {
+		c := card{look: lookWrong, heading: "There is no such notebook"}
+		c.say("Give its number, as in `tutorial.Progress(\"01\")`, or nothing at all.")
+		c.show(nil)
+		return
+	}
+	done := 0
+	rows := make([]tableRow, len(assignments))
+	for i, a := range assignments {
+		rows[i].cells = []string{a.status.label(), a.Title, quoted(a.ID)}
+		if a.status == statusPassed {
+			done++
+		}
+	}
+	c := card{look: lookHelp, heading: fmt.Sprintf("%d of %d exercises passed", done, len(assignments))}
+	c.table(nil, rows)
+	if done == len(assignments) {
+		c.look = lookRight
+		c.say("That is all of them. Well done!")
+	} else {
+		c.say("This counts the cells that have run since the kernel started. Run All brings it up to date.")
+	}
+	c.show(nil)
+}
