@@ -66,7 +66,7 @@ func rootCommand() *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(
 		labCommand(), initCommand(), slidesCommand(),
-		installCommand(), uninstallCommand(), versionCommand(),
+		installCommand(), uninstallCommand(), kernelCommand(), workerCommand(), versionCommand(),
 	)
 	return root
 }

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/loopbook/loopbook/kernel"
+	"github.com/loopbook/loopbook/kernel/worker"
+)
+
+func kernelCommand() *cobra.Command {
+	var connectionFile string
+	command := &cobra.Command{
+		Use:   "kernel -f FILE",
+		Short: "Run the kernel, as Jupyter does",
+		Long: "Run the kernel on the sockets that a Jupyter connection file names. Jupyter does this for you.\n\n" +
+			"Two environment variables set limits, each as a size such as 512MiB:\n" +
+			"  " + worker.MemoryLimitVariable + "  the memory that a notebook may hold\n" +
+			"  " + kernel.OutputLimitVariable + "  the text that one cell may print",
+		// `jupyter run` and `jupyter console` pass on arguments of their own.
+		Args:               cobra.ArbitraryArgs,
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: action(func([]string) error {
+			return kernel.Serve(kernel.Options{ConnectionFile: connectionFile})
+		}),
+	}
+	command.Flags().StringVarP(&connectionFile, "connection-file", "f", "", "the `FILE` that Jupyter wrote for this kernel")
+	cobra.CheckErr(command.MarkFlagRequired("connection-file"))
+	return command
+}
+
+func workerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "worker",
+		Short:  "Run cells for the kernel that started this process",
+		Hidden: true,
+		Args:   arguments(0, 0, "no arguments"),
+		RunE:   action(func([]string) error { return worker.Main() }),
+	}
+}

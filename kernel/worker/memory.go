@@ -1,0 +1,110 @@
+package worker
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/pbnjay/memory"
+)
+
+// MemoryLimitVariable names the environment variable that sets a worker's memory
+// limit, as in "512MiB" or "12GB".
+const MemoryLimitVariable = "LOOPBOOK_MEMORY_LIMIT"
+
+const minMemoryLimit = 64 << 20
+
+// memoryLimit returns chosen, or else the environment's limit, or else the default.
+func memoryLimit(chosen int64) (int64, error) {
+	setting := os.Getenv(MemoryLimitVariable)
+	if chosen > 0 {
+		return chosen, nil
+	} else if setting == "" {
+		return defaultMemoryLimit(memory.TotalMemory()), nil
+	}
+	limit, err := humanize.ParseBytes(setting)
+	if err != nil || limit < minMemoryLimit || limit > math.MaxInt64/2 {
+		return 0, fmt.Errorf("%s is %q; set it to a size of at least 64MiB, such as 4GiB", MemoryLimitVariable, setting)
+	}
+	return int64(limit), nil
+}
+
+// defaultMemoryLimit leaves an 8 GiB laptop 3 GiB for its browser. The floor lets
+// a runaway recursion reach its own, gentler limit first, and the ceiling ends a
+// runaway allocation soon on a large machine.
+func defaultMemoryLimit(machine uint64) int64 {
+	return int64(min(max(machine/8*5, 2<<30), 8<<30))
+}
+
+// A memoryWatch ends the process once it holds more than its limit. It looks
+// after each garbage collection, and on a timer while a cell runs, so an idle
+// worker never wakes for it.
+type memoryWatch struct {
+	limit  int64
+	ticker *time.Ticker
+	wake   chan struct{}
+}
+
+const memoryCheckInterval = 25 * time.Millisecond
+
+func watchMemory(limit int64) *memoryWatch {
+	// Garbage must not count, so the collector is told to stay below the limit.
+	debug.SetMemoryLimit(limit / 10 * 9)
+	w := &memoryWatch{limit: limit, ticker: time.NewTicker(time.Hour), wake: make(chan struct{}, 1)}
+	w.ticker.Stop()
+	w.wakeAfterCollection()
+	go func() {
+		for {
+			select {
+			case <-w.wake:
+			case <-w.ticker.C:
+			}
+			w.check()
+		}
+	}()
+	return w
+}
+
+func (w *memoryWatch) setBusy(busy bool) {
+	if busy {
+		w.ticker.Reset(memoryCheckInterval)
+	} else {
+		w.ticker.Stop()
+	}
+}
+
+func (w *memoryWatch) wakeAfterCollection() {
+	runtime.AddCleanup(new(*byte), func(w *memoryWatch) {
+		select {
+		case w.wake <- struct{}{}:
+		default:
+		}
+		w.wakeAfterCollection()
+	}, w)
+}
+
+func (w *memoryWatch) check() {
+	used := memoryInUse()
+	if used > w.limit && used < w.limit+w.limit/4 {
+		runtime.GC() // near the limit, garbage gets the benefit of the doubt
+		used = memoryInUse()
+	}
+	if used > w.limit {
+		die("out of memory: the notebook needs more than its limit of " + humanize.IBytes(uint64(w.limit)))
+	}
+}
+
+func memoryInUse() int64 {
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
+	}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64() - samples[2].Value.Uint64())
+}

@@ -1,0 +1,8 @@
+//go:build unix && !linux
+
+package worker
+
+import "syscall"
+
+// dieWithParent has no help from the system here: the worker exits when its pipe closes.
+func dieWithParent(*syscall.SysProcAttr) {}

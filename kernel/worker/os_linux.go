@@ -1,0 +1,6 @@
+package worker
+
+import "syscall"
+
+// dieWithParent also ends a worker that is too busy to see its pipe close.
+func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }
