@@ -3,6 +3,7 @@ package tutorial
 func awaitExercises() []Exercise {
 	return []Exercise{
 		directAwaitExercise(), spawnedTaskExercise(), sleepZeroExercise(), everyAwaitExercise(), nameTheWaiterExercise(),
+		yieldToAwaitExercise(), awaitToYieldExercise(), buildAwaitExercise(), doubleWakeUpExercise(), awaitACallbackExercise(),
 	}
 }
 
