@@ -1,0 +1,174 @@
+package durable
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// A database is one open file. Every Store of the process on that file shares
+// it, so a cell that opens its store on each run leaks nothing.
+type database struct {
+	path     string
+	identity fs.FileInfo // nil in memory
+	stores   int         // guarded by databases.mu
+
+	sql           *sql.DB
+	addCheckpoint *sql.Stmt
+	queue         queue
+	runners       runnerLocks
+	clocks        sync.Map // by workflow ID: the pausedClock of one that stopped on a virtual clock
+}
+
+var databases struct {
+	mu     sync.Mutex
+	byPath map[string]*database
+}
+
+const inMemory = ":memory:"
+
+// A commit returns once it is on the disk. Write transactions take their lock
+// at the start, where SQLite can wait for another process.
+const connectionOptions = "_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_txlock=immediate"
+
+func acquireDatabase(path string) (*database, error) {
+	if path == inMemory {
+		return openDatabase(inMemory)
+	}
+	path, err := canonical(path)
+	if err != nil {
+		return nil, fmt.Errorf("durable: %w", err)
+	}
+
+	databases.mu.Lock()
+	defer databases.mu.Unlock()
+	if db := databases.byPath[path]; db != nil {
+		if db.present() == nil {
+			db.stores++
+			return db, nil
+		}
+		// The old connection would share its -wal and -shm files with the new.
+		delete(databases.byPath, path)
+		_ = db.close()
+	}
+	db, err := openDatabase(path)
+	if err != nil {
+		return nil, err
+	}
+	if databases.byPath == nil {
+		databases.byPath = map[string]*database{}
+	}
+	databases.byPath[path] = db
+	return db, nil
+}
+
+// canonical gives every spelling of a path one name, whether or not the file exists yet.
+func canonical(path string) (string, error) {
+	if path == "" {
+		return "", errors.New(`no file name: give one such as "orders.db", or ":memory:"`)
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return "", fmt.Errorf("%s is a folder or a device, not a file", path)
+		}
+		return filepath.EvalSymlinks(path)
+	}
+	folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+	if err != nil {
+		return "", fmt.Errorf("cannot create %s: %w", path, err)
+	}
+	return filepath.Join(folder, filepath.Base(path)), nil
+}
+
+func dataSource(path string) string {
+	if path == inMemory {
+		return inMemory
+	}
+	// As a URL, a name may hold ? and #.
+	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	return (&url.URL{Scheme: "file", Path: rooted, RawQuery: connectionOptions}).String()
+}
+
+func openDatabase(path string) (*database, error) {
+	handle, err := sql.Open("sqlite", dataSource(path))
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	handle.SetMaxOpenConns(1)
+	db := &database{path: path, sql: handle, stores: 1}
+	if err := db.prepare(); err != nil {
+		_ = handle.Close()
+		return nil, explain(path, err)
+	}
+	return db, nil
+}
+
+func (db *database) prepare() (err error) {
+	if err = db.adoptFile(); err != nil {
+		return err
+	}
+	if db.addCheckpoint, err = db.sql.Prepare(insertCheckpoint); err != nil || db.path == inMemory {
+		return err
+	}
+	if db.identity, err = os.Stat(db.path); err != nil {
+		return err
+	}
+	return db.runners.open(db.path + "-lock")
+}
+
+// present fails once the file is removed or replaced, when a commit would
+// succeed and be lost.
+func (db *database) present() error {
+	if db.identity == nil {
+		return nil
+	}
+	if now, err := os.Stat(db.path); err != nil || !os.SameFile(now, db.identity) {
+		return fmt.Errorf("%w: %s was removed or replaced; call durable.Open again", ErrClosed, db.path)
+	}
+	return nil
+}
+
+func (db *database) release() error {
+	databases.mu.Lock()
+	defer databases.mu.Unlock()
+	if db.stores--; db.stores > 0 {
+		return nil
+	}
+	if databases.byPath[db.path] == db {
+		delete(databases.byPath, db.path)
+	}
+	return db.close()
+}
+
+func (db *database) close() error {
+	err := db.do(func() error {
+		db.queue.closed = true
+		return errors.Join(db.addCheckpoint.Close(), db.sql.Close(), db.runners.close())
+	})
+	if errors.Is(err, ErrClosed) {
+		return nil
+	}
+	return err
+}
+
+func (db *database) transact(body func(*sql.Tx) error) error {
+	tx, err := db.sql.Begin()
+	if err != nil {
+		return err
+	}
+	if err := body(tx); err != nil {
+		_ = tx.Rollback() // SQLite may have rolled back already
+		return err
+	}
+	return tx.Commit()
+}

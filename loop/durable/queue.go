@@ -1,0 +1,102 @@
+package durable
+
+import (
+	"database/sql"
+	"fmt"
+	"sync"
+)
+
+// A queue does a database's work in order, away from any event loop. Its
+// goroutine lives only while there is work.
+type queue struct {
+	mu      sync.Mutex
+	jobs    []job
+	serving bool
+
+	closed bool // touched only by jobs and their server
+}
+
+// A job is a batch to commit, or else a function to run.
+type job struct {
+	batch *batch
+	run   func() error
+	done  func(error)
+}
+
+// submit returns at once. The job's done is called on the queue's goroutine.
+func (db *database) submit(j job) {
+	q := &db.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.jobs = append(q.jobs, j)
+	if !q.serving {
+		q.serving = true
+		go db.serve()
+	}
+}
+
+// await blocks until the job is done.
+func (db *database) await(j job) error {
+	result := make(chan error, 1)
+	j.done = func(err error) { result <- err }
+	db.submit(j)
+	return <-result
+}
+
+func (db *database) do(run func() error) error { return db.await(job{run: run}) }
+
+func (db *database) serve() {
+	for jobs := db.queue.take(); len(jobs) > 0; jobs = db.queue.take() {
+		// Batches that waited together share one write to the disk. If that
+		// fails, each tries alone, so that one's fault stays its own.
+		shared := len(jobs) > 1 && !db.queue.closed && db.commitTogether(jobs) == nil
+		for _, j := range jobs {
+			if shared {
+				j.done(nil)
+			} else {
+				j.done(explain(db.path, db.perform(j)))
+			}
+		}
+	}
+}
+
+// take returns the next job, with the batches that directly follow a batch.
+func (q *queue) take() []job {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.jobs) == 0 {
+		q.jobs, q.serving = nil, false
+		return nil
+	}
+	n := 1
+	for n < len(q.jobs) && q.jobs[0].batch != nil && q.jobs[n].batch != nil {
+		n++
+	}
+	taken := q.jobs[:n:n]
+	q.jobs = q.jobs[n:]
+	return taken
+}
+
+func (db *database) perform(j job) error {
+	switch {
+	case db.queue.closed:
+		return fmt.Errorf("%w: call durable.Open(%q) again", ErrClosed, db.path)
+	case j.batch != nil:
+		return db.commit(j.batch)
+	}
+	return j.run()
+}
+
+func (db *database) commitTogether(jobs []job) error {
+	if err := db.present(); err != nil {
+		return err
+	}
+	return db.transact(func(tx *sql.Tx) error {
+		for _, j := range jobs {
+			if err := db.write(tx, j.batch); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
