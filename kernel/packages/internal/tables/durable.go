@@ -4,6 +4,58 @@ package tables
 
 import (
 	_ "embed"
+
+	loop_durable "github.com/loopbook/loopbook/loop/durable"
 )
 
-var durableTable = []Package{}
+//go:embed data/durable.types
+var durableData string
+
+//go:embed data/durable.json
+var durableDocs string
+
+var durableTable = []Package{
+	{
+		Path: "github.com/loopbook/loopbook/loop/durable",
+		Values: []Symbol{
+			{"CounterOnly", loop_durable.CounterOnly},
+			{"CrashAfter", loop_durable.CrashAfter},
+			{"CrashBefore", loop_durable.CrashBefore},
+			{"CrashEverywhere", loop_durable.CrashEverywhere},
+			{"Do", loop_durable.Do},
+			{"DoInto", loop_durable.DoInto},
+			{"ErrClosed", &loop_durable.ErrClosed},
+			{"ErrCrashed", &loop_durable.ErrCrashed},
+			{"ErrDamaged", &loop_durable.ErrDamaged},
+			{"ErrForeign", &loop_durable.ErrForeign},
+			{"ErrFull", &loop_durable.ErrFull},
+			{"ErrMismatch", &loop_durable.ErrMismatch},
+			{"ErrMisplaced", &loop_durable.ErrMisplaced},
+			{"ErrNewer", &loop_durable.ErrNewer},
+			{"ErrNotFound", &loop_durable.ErrNotFound},
+			{"ErrRunning", &loop_durable.ErrRunning},
+			{"ErrUnstorable", &loop_durable.ErrUnstorable},
+			{"IdempotencyKey", loop_durable.IdempotencyKey},
+			{"Open", loop_durable.Open},
+			{"Retry", loop_durable.Retry},
+			{"RetryIf", loop_durable.RetryIf},
+			{"Sleep", loop_durable.Sleep},
+			{"StepID", loop_durable.StepID},
+			{"TypedSource", &loop_durable.TypedSource},
+		},
+		Types: []Symbol{
+			{"Recovery", (*loop_durable.Recovery)(nil)},
+			{"RecoveryList", (*loop_durable.RecoveryList)(nil)},
+			{"StepInfo", (*loop_durable.StepInfo)(nil)},
+			{"StepList", (*loop_durable.StepList)(nil)},
+			{"StepOption", (*loop_durable.StepOption)(nil)},
+			{"Store", (*loop_durable.Store)(nil)},
+			{"WorkflowInfo", (*loop_durable.WorkflowInfo)(nil)},
+			{"WorkflowList", (*loop_durable.WorkflowList)(nil)},
+			{"WorkflowOption", (*loop_durable.WorkflowOption)(nil)},
+		},
+		Data:  &durableData,
+		Docs:  &durableDocs,
+		Typed: &loop_durable.TypedSource,
+	},
+}
