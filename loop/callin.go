@@ -26,6 +26,9 @@ func (l *EventLoop) Hold() (release func()) {
 // If the task is cancelled, it stops waiting at once, and ctx is cancelled.
 func Blocking(work func(ctx context.Context) error) Coro {
 	return func(t *Task) error {
+		if !t.isCaller() {
+			return t.misused()
+		}
 		l := t.loop
 		ctx, cancel := context.WithCancel(l.ctx)
 		defer cancel()
@@ -38,7 +41,9 @@ func Blocking(work func(ctx context.Context) error) Coro {
 		go func() {
 			err := errWorkerExited
 			defer func() {
-				finished.settle(nil, err)
+				if !finished.settle(nil, err) && isPanic(err) {
+					l.do(func() { l.unhandled("blocking work failed after "+t.String()+" had stopped waiting for it", err) })
+				}
 				l.workers.Add(-1)
 				release()
 			}()

@@ -15,6 +15,8 @@ const (
 	// After that they are cancelled again a few times, with no time to sleep.
 	lastWarnings     = 3
 	lastWarningTurns = 20
+
+	maxRebuffs = 100 // see outcomeOf
 )
 
 // Close cancels the unfinished tasks, oldest first, and runs the loop while
@@ -40,35 +42,41 @@ func (l *EventLoop) Closing() bool { return l.closing }
 func (l *EventLoop) shutDown() {
 	l.closing = true
 	l.readMail()
-	if l.tasks.first != nil {
-		l.cancelLeftovers()
-	}
-	l.waitForWorkers()
-	l.ready, l.timers, l.closed = nil, nil, true
-}
-
-func (l *EventLoop) cancelLeftovers() {
-	if l.observer != nil {
-		l.observer.emit(TraceEvent{Kind: Unwinding})
-	}
 	grace := realGrace
 	if l.virtual {
 		grace = virtualGrace
 	}
 	deadline, lastTurn := l.after(grace), l.turns+graceTurns
-	// Cleaning up may spawn tasks, which the next round cancels.
-	for l.tasks.first != nil {
-		if !l.cancelRound(deadline, lastTurn) {
-			break
+
+	inTime := l.cancelRound(deadline, lastTurn)
+	if inTime {
+		l.takeLastTurns()
+	}
+	// Cleaning up may spawn tasks. asyncio abandons those; here they are cancelled too.
+	for inTime && l.tasks.first != nil {
+		inTime = l.cancelRound(deadline, lastTurn)
+	}
+	if l.tasks.first != nil {
+		l.endStubbornTasks()
+	}
+	l.waitForWorkers()
+	l.ready, l.timers, l.closed = nil, nil, true
+	l.reportUnretrieved(l.unhandled)
+}
+
+// takeLastTurns lets callbacks run for as long as asyncio.run does, which spends
+// four turns on closing its generators and its threads.
+func (l *EventLoop) takeLastTurns() {
+	for range 4 {
+		if len(l.ready) > 0 || len(l.timers) > 0 && l.timers[0].due <= l.Now() {
+			l.turn()
 		}
 	}
+}
 
-	stubborn := l.tasks.all()
-	if len(stubborn) == 0 {
-		return
-	}
+func (l *EventLoop) endStubbornTasks() {
 	l.warn("loop: the run is over, but these tasks went on after they were cancelled, and are ended by force:" +
-		listWaits(stubborn) + "\nWhen Await returns an error, clean up briefly and return it.")
+		listWaits(l.tasks.all()) + "\nWhen Await returns an error, clean up briefly and return it.")
 	for range lastWarnings {
 		l.cancelRound(l.Now(), l.turns+lastWarningTurns)
 	}
@@ -79,6 +87,12 @@ func (l *EventLoop) cancelLeftovers() {
 // finished. It reports whether they did so within the limits.
 func (l *EventLoop) cancelRound(deadline time.Duration, lastTurn int) bool {
 	tasks := l.tasks.all()
+	if len(tasks) == 0 {
+		return true
+	}
+	if l.observer != nil {
+		l.observer.unwinding()
+	}
 	for _, t := range tasks {
 		t.cancel()
 	}
@@ -90,9 +104,8 @@ func (l *EventLoop) cancelRound(deadline time.Duration, lastTurn int) bool {
 		}
 	}
 	// As in asyncio.run, which gathers them: two more turns pass before the end.
-	for i := 0; i < 2 && len(tasks) > 0; i++ {
-		l.turn()
-	}
+	l.turn()
+	l.turn()
 	return true
 }
 
@@ -111,6 +124,18 @@ func (l *EventLoop) cleanUpTurn(deadline time.Duration) bool {
 	return l.Now() <= deadline+time.Second // a busy task's turns can be slow
 }
 
+// outcomeOf returns the error of f, which is complete, with no pause. But a task
+// that meets a cancellation again and again would never pause, and nothing could
+// end it. So while the loop closes, such a task is made to.
+func (t *Task) outcomeOf(f *future) error {
+	if t.loop.closing && f.err != nil && t.isCaller() {
+		if t.rebuffs++; t.rebuffs > maxRebuffs {
+			_ = t.pause(nil)
+		}
+	}
+	return f.retrieve()
+}
+
 // waitForWorkers waits for Blocking work, whose contexts are cancelled by now.
 func (l *EventLoop) waitForWorkers() {
 	patience, cancelled := realGrace, (<-chan struct{})(nil)
@@ -127,6 +152,10 @@ func (l *EventLoop) waitForWorkers() {
 // itself ending. The loop is left empty, and can run again.
 func (l *EventLoop) abort() {
 	o := l.observer
+	if l.onWarning == nil {
+		// A failure that went unnoticed is often why the run had to be stopped.
+		l.reportUnretrieved(func(message string, err error) { tellUser(fmt.Sprintf("loop: %s: %v", message, err), nil) })
+	}
 	defer func() {
 		// An observer may be the user's code, which cannot run any more.
 		l.observer, l.scope, l.closing = nil, nil, true

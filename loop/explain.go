@@ -41,7 +41,11 @@ func tellUser(message string, err error) {
 
 // deadlock says who waits for what.
 func (l *EventLoop) deadlock() error {
-	err := fmt.Errorf("%w: every task waits, and nothing is left to wake one%s", ErrDeadlock, listWaits(l.tasks.all()))
+	tasks, advice := l.tasks.all(), ""
+	if slices.ContainsFunc(tasks, func(t *Task) bool { return t.reason().text == aFuture }) {
+		advice = "\nIf a goroutine is to complete the Future, say so first with t.Loop().Hold(), or use loop.Blocking."
+	}
+	err := fmt.Errorf("%w: every task waits, and nothing is left to wake one%s%s", ErrDeadlock, listWaits(tasks), advice)
 	if l.observer != nil {
 		l.observer.emit(TraceEvent{Kind: Deadlocked, Err: err})
 	}
@@ -86,17 +90,26 @@ func (l *EventLoop) forgetRetrieved() {
 	l.failed = slices.DeleteFunc(l.failed, func(t *Task) bool { return t.retrieved.Load() })
 }
 
-func (l *EventLoop) reportUnretrieved() {
-	l.forgetRetrieved()
-	lost := l.failed
-	l.failed = nil
+// reportUnretrieved tells of the failures that nobody has asked about, and
+// that no entry of the ready queue is about to.
+func (l *EventLoop) reportUnretrieved(tell func(message string, err error)) {
+	if l.forgetRetrieved(); len(l.failed) == 0 {
+		return
+	}
+	awaited := map[*future]bool{}
+	for _, e := range l.ready {
+		awaited[e.from] = true
+	}
+	lost := slices.DeleteFunc(slices.Clone(l.failed), func(t *Task) bool { return awaited[&t.future] })
+	l.failed = slices.DeleteFunc(l.failed, func(t *Task) bool { return !awaited[&t.future] })
+
 	for _, t := range lost[:min(len(lost), maxListed)] {
-		l.unhandled(t.introduce()+" failed, and nobody retrieved its error", t.err)
+		tell(t.introduce()+" failed, and nobody retrieved its error", t.err)
 	}
 	if len(lost) > maxListed {
 		rest := lost[maxListed:]
 		worst := max(0, slices.IndexFunc(rest, func(t *Task) bool { return isPanic(t.err) }))
-		l.unhandled(fmt.Sprintf("%d more tasks failed unnoticed, among them %v", len(rest), rest[worst]), rest[worst].err)
+		tell(fmt.Sprintf("%d more tasks failed unnoticed, among them %v", len(rest), rest[worst]), rest[worst].err)
 	}
 }
 

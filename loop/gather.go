@@ -45,10 +45,12 @@ func (g *gathering) gather(t *Task, cs []Coro) error {
 		return nil
 	}
 	g.loop, g.children = t.loop, make([]*Task, len(cs))
+	ticks := t.loop.watchdog.ticks.Load()
 	for i, c := range cs {
 		g.children[i] = t.loop.spawn(c, t, nil)
 		g.children[i].listen(g)
 	}
+	t.loop.watchdog.ticks.Store(ticks) // a million spawns take a while, and the task cannot help that
 	return t.pause(g)
 }
 

@@ -6,7 +6,7 @@ func Join(task *Task) Coro {
 	return func(t *Task) error {
 		t.mustBeAbleToWaitFor(task, "Join")
 		if task.Done() {
-			return task.retrieve()
+			return t.outcomeOf(&task.future)
 		}
 		return t.waitFor(task)
 	}
@@ -27,7 +27,7 @@ func Shield(task *Task) Coro {
 	return func(t *Task) error {
 		t.mustBeAbleToWaitFor(task, "Shield")
 		if task.Done() {
-			return task.retrieve()
+			return t.outcomeOf(&task.future)
 		}
 		s := &shield{task: task}
 		s.loop = t.loop

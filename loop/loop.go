@@ -19,6 +19,8 @@ type EventLoop struct {
 	turns  int
 	scope  *Scope // of the entry that is running
 
+	callbackValues []binding // the task-local values of the callback that is running
+
 	tasks  taskList   // unfinished, oldest first
 	failed []*Task    // finished with an error that may never be read
 	idle   []*carrier // coroutines between tasks
@@ -88,6 +90,7 @@ func (l *EventLoop) turn() {
 	l.turns++
 	l.readMail()
 	l.queueDueTimers()
+	l.watchdog.reset() // the loop's own work is no task's fault
 
 	batch := l.ready
 	l.ready = l.spare[:0]
@@ -142,18 +145,21 @@ func (l *EventLoop) CallSoon(f func()) {
 type callback struct {
 	loop     *EventLoop
 	f        func()
-	internal bool // a library's bookkeeping
+	values   []binding // of the task that queued it, for tasks that it spawns
+	internal bool      // a library's bookkeeping
 }
 
 func (l *EventLoop) newCallback(caller string, f func()) *callback {
 	if f == nil {
 		panic("loop: " + caller + " needs a function, and got nil")
 	}
-	return &callback{loop: l, f: f}
+	return &callback{loop: l, f: f, values: l.inheritance()}
 }
 
 func (c *callback) run(*future) {
 	c.loop.resumed.Store(nil)
+	c.loop.callbackValues = c.values
+	defer func() { c.loop.callbackValues = nil }()
 	if err := protect(func() error { c.f(); return nil }); err != nil {
 		c.loop.unhandled(c.describe(nil)+" panicked", err)
 	}

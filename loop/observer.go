@@ -43,6 +43,7 @@ type observer struct {
 	cause        cause        // of whatever happens now
 	lastCallback int
 	stepBegan    time.Time
+	unwinds      bool
 }
 
 // A cause is the task or timer that something goes back to, through any callbacks.
@@ -90,6 +91,13 @@ func (o *observer) runStarted() {
 		e.Label = "virtual"
 	}
 	o.emit(e)
+}
+
+func (o *observer) unwinding() {
+	if !o.unwinds {
+		o.unwinds = true
+		o.emit(TraceEvent{Kind: Unwinding})
+	}
 }
 
 func (o *observer) queued(j job, from *future) {

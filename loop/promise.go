@@ -31,7 +31,7 @@ func (p *Promise) Wait(t *Task) error {
 	}
 	p.bind(t.loop)
 	if p.Done() {
-		return p.err
+		return t.outcomeOf(&p.future)
 	}
 	return t.pause(p)
 }
@@ -43,7 +43,8 @@ func (p *Promise) bind(l *EventLoop) {
 	if p.loop == l || p.Done() {
 		return
 	}
-	if p.loop != nil {
+	// A loop that a notebook's Stop button ended has left nobody waiting.
+	if p.loop != nil && (p.loop.runner.Load() != 0 || p.listener != nil || len(p.others) > 0) {
 		panic("loop: this future belongs to another loop: a task can only wait for what is on its own")
 	}
 	p.loop = l
@@ -103,9 +104,11 @@ func (p *Promise) Value() any {
 	return p.value
 }
 
+const aFuture = "a Future"
+
 func (p *Promise) explain() reason {
 	if p.Describe == nil {
-		return reason{text: "a Future"}
+		return reason{text: aFuture}
 	}
 	return reason{text: p.Describe()}
 }

@@ -25,7 +25,11 @@ func Run(main Coro, opts ...Option) error {
 // RunUntilComplete runs main as a task until it finishes, and returns its error.
 // Other tasks stay where they are, and go on when the loop next runs.
 func (l *EventLoop) RunUntilComplete(main Coro) error {
-	return l.session(func() error { return l.untilComplete(main) })
+	return l.session(func() error {
+		err := l.untilComplete(main)
+		l.reportUnretrieved(l.unhandled)
+		return err
+	})
 }
 
 // RunForever runs until [EventLoop.Stop] is called. With nothing to do it waits
@@ -33,7 +37,14 @@ func (l *EventLoop) RunUntilComplete(main Coro) error {
 func (l *EventLoop) RunForever() error {
 	return l.session(func() error {
 		defer l.Hold()()
-		return l.until(func() bool { return l.stopping })
+		err := l.until(func() bool {
+			if l.tasks.first == nil { // so no task will ask, and the end may be far off
+				l.reportUnretrieved(l.unhandled)
+			}
+			return l.stopping
+		})
+		l.reportUnretrieved(l.unhandled)
+		return err
 	})
 }
 
@@ -46,7 +57,9 @@ func (l *EventLoop) RunTurn() (more bool) {
 				return err
 			}
 		}
-		more = l.hasWork()
+		if more = l.hasWork(); !more {
+			l.reportUnretrieved(l.unhandled)
+		}
 		return nil
 	})
 	if errors.Is(err, errRunning) {
@@ -186,7 +199,6 @@ func (l *EventLoop) session(body func() error) error {
 		l.observer.runStarted()
 	}
 	err := body()
-	l.reportUnretrieved()
 	returned = true
 	if l.observer != nil {
 		l.observer.emit(TraceEvent{Kind: RunEnded, Err: err})

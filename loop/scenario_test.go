@@ -1,58 +1,53 @@
 package loop_test
 
 import (
-	"bufio"
-	"encoding/json"
+	"cmp"
 	"errors"
-	"flag"
 	"fmt"
-	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/internal/looptest"
 )
 
-var scenarioFile = flag.String("scenarios", "", "a file written by oracle.py, to run in place of the committed ones")
-
-type scenario struct {
-	ID      string
-	Program []any
-	Trace   []string
-}
-
-func readScenarios(t *testing.T) (all []scenario) {
-	paths := []string{"../testdata/asyncio-order/scenarios.jsonl"}
-	if *scenarioFile != "" {
-		paths = []string{*scenarioFile}
-	}
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer file.Close()
-		for lines := json.NewDecoder(bufio.NewReader(file)); lines.More(); {
-			var s scenario
-			if err := lines.Decode(&s); err != nil {
-				t.Fatal(err)
-			}
-			all = append(all, s)
-		}
-	}
-	return all
-}
-
 func TestSameOrderAsAsyncio(t *testing.T) {
-	all := readScenarios(t)
+	looptest.NoLeaks(t)
+	all, _ := looptest.Scenarios(t)
 	for _, s := range all {
-		if got := play(s.Program); !slices.Equal(got, s.Trace) {
+		if got := play(s); !slices.Equal(got, s.Trace) {
 			t.Errorf("%s:\n got %q\nwant %q", s.ID, got, s.Trace)
 		}
 	}
 	t.Logf("%d scenarios", len(all))
+}
+
+func TestRecordingKeepsTheOrderAndTellsAllOfIt(t *testing.T) {
+	all, _ := looptest.Scenarios(t)
+	for i := 0; i < len(all); i += 5 {
+		var trace loop.Trace
+		if got := play(all[i], loop.Record(&trace)); !slices.Equal(got, all[i].Trace) {
+			t.Errorf("%s:\n got %q\nwant %q", all[i].ID, got, all[i].Trace)
+		}
+		looptest.CheckTrace(t, trace.Events())
+	}
+}
+
+func TestLoopsOnDifferentGoroutinesAreIndependent(t *testing.T) {
+	all, _ := looptest.Scenarios(t)
+	var wg sync.WaitGroup
+	for i := 0; i < len(all); i += 10 {
+		wg.Go(func() {
+			if got := play(all[i]); !slices.Equal(got, all[i].Trace) {
+				t.Errorf("%s:\n got %q\nwant %q", all[i].ID, got, all[i].Trace)
+			}
+		})
+	}
+	wg.Wait()
 }
 
 var errFailed = errors.New("failed")
@@ -65,17 +60,22 @@ type player struct {
 	event loop.Event
 	sem   *loop.Semaphore
 	queue *loop.Queue[string]
+
+	futures    [2]loop.Future[string]
+	timer      *loop.Timer
+	local      loop.Local[string]
+	unfinished int // taken from the queue, with no TaskDone yet
 }
 
-func play(program []any, opts ...loop.Option) []string {
+func play(s looptest.Scenario, opts ...loop.Option) []string {
 	p := &player{tasks: map[string]*loop.Task{}, sem: loop.NewSemaphore(2), queue: loop.NewQueue[string](1)}
+	p.local.Default = "unset"
 	err := loop.Run(func(t *loop.Task) error {
 		p.loop = t.Loop()
-		_ = p.step(t, []any{"try", "main", program})
-		return t.Await(loop.Sleep(1000 * time.Second))
+		return t.Await(p.body(s.Main()))
 	}, append(opts, loop.VirtualClock(), loop.OnWarning(func(string, error) {}))...)
-	if err != nil {
-		p.log(err.Error())
+	if err != nil || s.Extended() {
+		p.log("run:" + outcome(err))
 	}
 	return p.lines
 }
@@ -113,7 +113,7 @@ func seconds(n any) time.Duration { return time.Duration(n.(float64)) * time.Sec
 
 func outcome(err error) string {
 	var kinds []string
-	for kind, target := range map[string]error{"cancelled": loop.ErrCancelled, "failed": errFailed, "timeout": loop.ErrTimeout} {
+	for kind, target := range map[string]error{"cancelled": loop.ErrCancelled, "failed": errFailed, "timeout": loop.ErrTimeout, "deadlock": loop.ErrDeadlock} {
 		if errors.Is(err, target) {
 			kinds = append(kinds, kind)
 		}
@@ -138,7 +138,7 @@ func (p *player) step(t *loop.Task, op []any) error {
 	case "call":
 		return t.Await(p.body(op[1]))
 	case "spawn":
-		p.tasks[text(1)] = t.Spawn(p.body(op[2]))
+		p.tasks[text(1)] = p.loop.Spawn(p.body(op[2]))
 	case "await":
 		return t.Await(loop.Join(p.tasks[text(1)]))
 	case "gather":
@@ -194,6 +194,102 @@ func (p *player) step(t *loop.Task, op []any) error {
 			return err
 		}
 		p.log("got " + value)
+		p.unfinished++
+	default:
+		return p.extendedStep(t, op)
+	}
+	return nil
+}
+
+// extendedStep runs the operations of extended.py. In a callback, t is nil.
+func (p *player) extendedStep(t *loop.Task, op []any) error {
+	text := func(i int) string { return op[i].(string) }
+	future := func() *loop.Future[string] { return &p.futures[int(op[1].(float64))] }
+	switch op[0] {
+	case "future_wait":
+		value, err := loop.Await(t, future().Result)
+		if err != nil {
+			return err
+		}
+		p.log("got " + value)
+	case "future_resolve":
+		future().Resolve(text(2))
+	case "future_fail":
+		future().Fail(errFailed)
+	case "future_cancel":
+		future().Cancel()
+	case "on_done":
+		p.tasks[text(1)].OnDone(func() { p.log(text(2)) })
+	case "as_completed":
+		tasks := p.named(op[1])
+		for task, err := range loop.AsCompleted(t, tasks...) {
+			if task == nil {
+				return err
+			}
+			p.log(fmt.Sprint("arrived ", op[1].([]any)[slices.Index(tasks, task)]))
+			if err := t.Await(p.body(op[2])); err != nil {
+				return err
+			}
+		}
+	case "collect":
+		var all []loop.Async[string]
+		for i, c := range p.bodies(op[1]) {
+			all = append(all, func(t *loop.Task) (string, error) { return strconv.Itoa(i), t.Await(c) })
+		}
+		values, err := loop.Await(t, loop.Collect(all...))
+		if err != nil {
+			return err
+		}
+		p.log("collected " + strings.Join(values, ""))
+	case "callback":
+		p.loop.CallSoon(func() { _ = p.body(op[1])(nil) })
+	case "timer":
+		p.timer = p.loop.CallLater(seconds(op[1]), func() { _ = p.body(op[2])(nil) })
+	case "timer_cancel":
+		if p.timer != nil {
+			p.timer.Cancel()
+		}
+	case "local_set":
+		p.local.Set(t, text(1))
+	case "local_get":
+		p.log("local " + p.local.Get(t))
+	case "try_put":
+		p.log(fmt.Sprint("room ", p.queue.TryPut(text(1))))
+	case "try_get":
+		if value, ok := p.queue.TryGet(); ok {
+			p.log("got " + value)
+			p.unfinished++
+		}
+	case "task_done":
+		if p.unfinished > 0 {
+			p.unfinished--
+			p.queue.TaskDone()
+		}
+	case "queue_join":
+		return t.Await(p.queue.Join)
+	case "event_clear":
+		p.event.Clear()
+	case "finally":
+		err := t.Await(p.body(op[1]))
+		return cmp.Or(t.Await(p.body(op[2])), err)
+	case "cancel_self":
+		t.Cancel()
+	case "uncancel":
+		p.log(fmt.Sprint("cancelling ", t.Uncancel()))
+	case "state":
+		task := p.tasks[text(1)]
+		p.log(fmt.Sprintf("%s %t %t %d", text(1), task.Done(), task.Cancelled(), task.Cancelling()))
+	case "group_spawn":
+		return t.Await(loop.Group(func(t *loop.Task, g *loop.TaskGroup) error {
+			for _, pair := range op[1].([]any) {
+				childAndBetween := p.bodies(pair)
+				g.Spawn(childAndBetween[0])
+				if err := t.Await(childAndBetween[1]); err != nil {
+					return err
+				}
+			}
+			return nil
+		}))
 	default:
 		return fmt.Errorf("unknown operation %v", op)
 	}

@@ -30,8 +30,9 @@ type Task struct {
 	nap       *nap           // reused, so that sleeping allocates nothing
 
 	cancelRequests int
-	mustCancel     bool // its next step begins with ErrCancelled
-	passingCancel  bool // it is passing a cancellation on
+	rebuffs        int32 // see outcomeOf
+	mustCancel     bool  // its next step begins with ErrCancelled
+	passingCancel  bool  // it is passing a cancellation on
 	killed         bool
 	warnedSlow     bool
 
@@ -67,11 +68,11 @@ func (l *EventLoop) spawn(c Coro, parent *Task, opts []TaskOption) *Task {
 	if c == nil {
 		panic("loop: a task needs a coroutine, and got nil")
 	}
-	t := &Task{coro: c, id: int(l.lastTask.Add(1)), values: l.values}
+	t := &Task{coro: c, id: int(l.lastTask.Add(1))}
 	t.loop = l
 	if parent != nil {
 		t.values, t.origin, t.scope = parent.values, parent.origin, parent.scope
-	} else if l.inside() {
+	} else if t.values = l.inheritance(); l.inside() {
 		t.scope = l.scope
 	}
 	t.noteOrigin()

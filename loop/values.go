@@ -11,6 +11,17 @@ func bind(values []binding, key, value any) []binding {
 	return append(values, binding{key, value})
 }
 
+// inheritance returns the task-local values that the caller passes on.
+func (l *EventLoop) inheritance() []binding {
+	if t := l.current(); t != nil {
+		return t.values
+	}
+	if l.inside() && l.callbackValues != nil {
+		return l.callbackValues
+	}
+	return l.values
+}
+
 // SetValue stores a task-local value under a comparable key. Tasks spawned from
 // now on inherit it; what they store is their own. [Local] is the typed form.
 func (t *Task) SetValue(key, value any) { t.values = bind(t.values, key, value) }
