@@ -5,5 +5,5 @@ import "embed"
 
 // Course has the notebooks at its root. Their names sort in reading order.
 //
-//go:embed *
+//go:embed *.ipynb
 var Course embed.FS

@@ -104,7 +104,9 @@ func checkDrum(tr *Trial, drum func(*loop.Task, func(), time.Duration) error) {
 }
 
 func awaitToYieldExercise() Exercise {
-	const starter = `func brew(self *toy.Task, yield func(*toy.Task) bool, heat, steep func(waiter *toy.Task) *toy.Task, pour func()) {
+	const starter = `type Child = func(waiter *toy.Task) *toy.Task
+
+func brew(self *toy.Task, yield func(*toy.Task) bool, heat, steep Child, pour func()) {
 	tutorial.ToDo()
 	pour()
 }
@@ -213,7 +215,9 @@ func checkAwait(tr *Trial, await func(*toy.Task, toyYield, func(*toy.Task, toyYi
 }
 
 func doubleWakeUpExercise() Exercise {
-	const starter = `func gather(l *toy.EventLoop, self *toy.Task, yield func(*toy.Task) bool, children []func(waiter *toy.Task) *toy.Task) {
+	const starter = `type Child = func(waiter *toy.Task) *toy.Task
+
+func gather(l *toy.EventLoop, self *toy.Task, yield func(*toy.Task) bool, children []Child) {
 	tutorial.ToDo()
 	for _, child := range children {
 		l.PushTask(child(self))
