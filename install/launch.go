@@ -65,6 +65,12 @@ func (s Server) Slides(ctx context.Context, notebook string) error {
 	return become(command)
 }
 
+// Prepare does the set-up of Lab and Slides, and starts neither.
+func (s Server) Prepare(ctx context.Context) error {
+	_, err := s.prepare(ctx, true)
+	return err
+}
+
 // prepare does the quick things that can fail before the slow one.
 func (s Server) prepare(ctx context.Context, needSlides bool) (*jupyter, error) {
 	if s.Port != 0 {

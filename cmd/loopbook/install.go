@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 
@@ -54,6 +55,23 @@ at this binary, so install again after moving it.`,
 			return err
 		}),
 	})
+}
+
+func setupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "setup",
+		Short: "Fetch all that lab and slides need, to work offline later",
+		Long: `Install the kernel, and create the private Jupyter unless the one on PATH has
+JupyterLab and jupyterlab_rise. After this, no command needs the network.`,
+		Args: arguments(0, 0, "no arguments"),
+		RunE: interruptible(func(ctx context.Context, _ []string) error {
+			err := install.Server{Progress: os.Stderr}.Prepare(ctx)
+			if err == nil {
+				fmt.Fprintln(os.Stderr, "Ready: `loopbook lab` and `loopbook slides` need no network now.")
+			}
+			return err
+		}),
+	}
 }
 
 func uninstallCommand() *cobra.Command {

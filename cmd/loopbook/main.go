@@ -65,8 +65,8 @@ func rootCommand() *cobra.Command {
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(
-		labCommand(), initCommand(), slidesCommand(),
-		installCommand(), uninstallCommand(), kernelCommand(), workerCommand(), versionCommand(),
+		labCommand(), initCommand(), slidesCommand(), runCommand(), gradeCommand(),
+		setupCommand(), installCommand(), uninstallCommand(), doctorCommand(), kernelCommand(), workerCommand(), versionCommand(),
 	)
 	return root
 }

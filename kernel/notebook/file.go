@@ -99,9 +99,9 @@ func decodeObject(data []byte) (object, error) {
 	return root, nil
 }
 
-// Save replaces the file in one step, laid out as Jupyter would. It refuses if
+// save replaces the file in one step, laid out as Jupyter would. It refuses if
 // someone else has changed the file since it was read.
-func (n *Notebook) Save() error {
+func (n *Notebook) save() error {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetIndent("", " ")
@@ -127,9 +127,9 @@ func (n *Notebook) Save() error {
 	return nil
 }
 
-// Find returns paths with each folder replaced by the notebooks under it, in
+// find returns paths with each folder replaced by the notebooks under it, in
 // order of name. It leaves out hidden files, such as Jupyter's checkpoints.
-func Find(paths []string) ([]string, error) {
+func find(paths []string) ([]string, error) {
 	var found []string
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() {
