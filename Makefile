@@ -39,9 +39,10 @@ test-e2e: build test-env ## Run the tests in real Jupyter and a browser (ARGS='-
 lint: test-env ## Run golangci-lint and ruff
 	if [ -x .tools/test/bin/golangci-lint ]; then .tools/test/bin/golangci-lint run; \
 	else $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION) run; fi
-	.tools/test/bin/ruff check e2e
+	.tools/test/bin/ruff check --config e2e/pyproject.toml e2e docs
 
 bench: build bench-env ## Measure the kernel and the loop beside their peers
+	PATH="$(CURDIR)/.tools/bench/bin:$$PATH" $(GO) run ./bench $(ARGS)
 	PATH="$(CURDIR)/.tools/bench/bin:$$PATH" $(GO) test -run '^$$' -bench . ./...
 
 classroom: build hub-env ## Run 30 learners at once on a real JupyterHub (ARGS='--learners 5')
@@ -72,4 +73,4 @@ bench-env:
 	@$(MKENV) -conda 'python=3.12 xeus-python' .tools/bench ipykernel uvloop
 
 hub-env:
-	@$(MKENV) .tools/hub $(LAB) 'jupyterhub>=5,<6' psutil requests websocket-client
+	@$(MKENV) .tools/hub $(LAB) 'jupyterhub>=5.3,<6' psutil requests websocket-client

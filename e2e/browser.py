@@ -282,6 +282,13 @@ class Slides(Page):
                 wait_for(lambda number=number: self.position() == number, f"slide {number}", 20)
                 yield number
 
+    def go_to(self, number: int) -> None:
+        next(shown for shown in self.slides() if shown == number)
+
+    def next(self) -> None:
+        """Press Space, as a presenter does."""
+        ActionChains(self.driver).send_keys(Keys.SPACE).perform()
+
     def overflow(self) -> int:
         """Return how many pixels of the slide lie off the screen, in the worst direction."""
         script = """const cells = [...arguments[0].querySelectorAll('.jp-Cell')].filter(cell => cell.offsetHeight);

@@ -18,6 +18,10 @@ BINARY = Path(os.environ.get("LOOPBOOK", ROOT / "bin" / "loopbook")).resolve()
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 PATIENCE = 120  # seconds; only a failing test waits this long
 
+PART_2 = ROOT / "notebooks" / "01-event-loop.ipynb"
+PING_PONG_CELLS = ("ping-pong-toy", "ping-pong-loop")
+PING_PONG = "Start ping\nStart pong\nEnd pong\nEnd ping\n"
+
 T = TypeVar("T")
 
 
@@ -63,10 +67,10 @@ def wait_for(condition: Callable[[], T], what: str, seconds: float = PATIENCE) -
     return result
 
 
-def stop(process: subprocess.Popen[bytes]) -> None:
+def stop(process: subprocess.Popen[bytes], seconds: float = 20) -> None:
     process.terminate()
     try:
-        process.wait(20)
+        process.wait(seconds)
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()

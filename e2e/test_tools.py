@@ -1,0 +1,67 @@
+"""Jupyter's other front ends, and our own commands beside them."""
+
+import json
+import shutil
+
+import nbformat
+import pexpect
+
+from sandbox import BINARY, NOTEBOOKS, PATIENCE, run, write_notebook
+
+CELLS = ["n := 6", 'fmt.Println("got", n*7)\nfmt.Fprintln(os.Stderr, "careful")\ndisplay.HTML("<b>a\\nb</b>")', "n + 1"]
+
+
+def outputs(path):
+    return [cell.outputs for cell in nbformat.read(path, as_version=4).cells]
+
+
+def test_papermill(tmp_path):
+    run("papermill", write_notebook(tmp_path / "in.ipynb", *CELLS), tmp_path / "out.ipynb")
+    assert outputs(tmp_path / "out.ipynb")[1][0].text == "got 42\n"
+
+
+def test_papermill_reports_a_failing_cell(tmp_path):
+    done = run("papermill", write_notebook(tmp_path / "in.ipynb", "missing()"), tmp_path / "out.ipynb", check=False)
+    assert done.returncode != 0
+    assert "undefined: missing" in done.stderr
+
+
+def test_nbconvert_makes_a_page(tmp_path):
+    page = run("jupyter", "nbconvert", "--execute", "--to=html", "--stdout", write_notebook(tmp_path / "n.ipynb", *CELLS)).stdout
+    assert "got 42" in page
+    assert '<span class="o">:=</span>' in page, "the code is not coloured as Go"
+
+
+def test_run_saves_what_nbconvert_saves(tmp_path):
+    theirs = write_notebook(tmp_path / "theirs.ipynb", *CELLS, "missing()")
+    ours = shutil.copy(theirs, tmp_path / "ours.ipynb")
+    run("jupyter", "nbconvert", "--execute", "--inplace", "--allow-errors", "--ExecutePreprocessor.record_timing=False", theirs)
+    run(BINARY, "run", "--inplace", "--allow-errors", ours)
+    assert ours.read_text() == theirs.read_text()
+
+
+def test_console():
+    console = pexpect.spawn("jupyter", ["console", "--kernel=loopbook", "--simple-prompt"], encoding="utf-8", timeout=PATIENCE)
+    with console:
+        console.expect_exact("In [1]:")
+        console.sendline("n := 6 * 7")
+        console.expect_exact("In [2]:")
+        console.sendline("n + 1")
+        console.expect_exact("43")
+        console.expect_exact("In [3]:")
+        console.sendeof()
+        console.expect("really want to exit")
+        console.sendline("y")
+        console.expect(pexpect.EOF)
+    assert console.exitstatus == 0
+
+
+def test_doctor_finds_all_in_order():
+    rows = run(BINARY, "doctor").stdout.splitlines()[1:]
+    assert [row.split()[:2] for row in rows] == [["ok", part] for part in ("kernel", "jupyter", "slides", "kernelspec")]
+
+
+def test_grade_has_a_row_to_do_for_each_exercise_of_the_tour():
+    rows = [json.loads(line) for line in run(BINARY, "grade", "--json", NOTEBOOKS[0]).stdout.splitlines()]
+    listed = nbformat.read(NOTEBOOKS[0], as_version=4).metadata.loopbook.exercises
+    assert [(row["exercise"], row["passed"], row["status"]) for row in rows] == [(name, False, "todo") for name in listed]
