@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"os"
@@ -20,7 +19,8 @@ const (
 	displayDiscount = 8
 	// A browser pays for each block: a display, or a run of text on one stream.
 	maxBlocks = 10_000
-	tailSize  = 2 << 10
+	// Of the text that is left out, the end is shown: up to this many bytes and lines.
+	tailSize, tailLines = 2 << 10, 10
 )
 
 func outputLimit() (int, error) {
@@ -99,21 +99,24 @@ func (a *allowance) takeSummary() string {
 		fmt.Fprintf(&summary, "Displays left out: %s.\n", humanize.Comma(int64(a.omittedDisplays)))
 	}
 	if a.omittedText > 0 {
-		tail := a.tail[max(0, len(a.tail)-tailSize):]
-		if _, lines, _ := bytes.Cut(tail, []byte("\n")); len(lines) > 0 && len(tail) < a.omittedText {
-			tail = lines
+		tail := strings.ToValidUTF8(string(a.tail[max(0, len(a.tail)-tailSize):]), "")
+		if a.omittedText > tailSize {
+			tail = "…" + tail
 		}
+		lines := strings.Split(strings.TrimSuffix(tail, "\n"), "\n")
 		fmt.Fprintf(&summary, "Text left out: %s. It ended with:\n%s\n",
-			humanize.IBytes(uint64(a.omittedText)), strings.ToValidUTF8(string(bytes.TrimSuffix(tail, []byte("\n"))), ""))
+			humanize.IBytes(uint64(a.omittedText)), strings.Join(lines[max(0, len(lines)-tailLines):], "\n"))
 	}
 	a.omittedText, a.omittedDisplays, a.tail = 0, 0, nil
 	return summary.String()
 }
 
-// cutAt returns at most size bytes of text, ending with a whole line if there is one.
+// cutAt returns at most size bytes of text. It cuts inside a line only if that is
+// long: half a number would be taken for the whole.
 func cutAt(text string, size int) string {
-	if end := strings.LastIndexByte(text[:size], '\n'); end >= 0 {
-		return text[:end+1]
+	const longLine = 200
+	if end := strings.LastIndexByte(text[:size], '\n') + 1; size-end < longLine {
+		return text[:end]
 	}
 	whole, _ := splitPartial(text[:size])
 	return whole

@@ -7,6 +7,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func parseConnection(data []byte) (Connection, error) {
 		Key      *string `json:"key"`
 		CurveKey string  `json:"curve_secretkey"`
 	}{Connection: Connection{Transport: "tcp", IP: "127.0.0.1", SignatureScheme: "hmac-sha256"}}
-	if err := json.Unmarshal(data, &file); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file); err != nil {
 		return Connection{}, err
 	}
 	c := file.Connection

@@ -2,10 +2,12 @@ package wire
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -30,6 +32,7 @@ const inboxSize = 4096
 type Server struct {
 	session  *Session
 	log      *log.Logger
+	logged   atomic.Int64
 	patience patience
 	sockets  map[Channel]*socket
 	inboxes  map[Channel]chan *Message
@@ -65,6 +68,17 @@ func listen(c Connection, logger *log.Logger, patience patience) (*Server, error
 		go sock.accept(func(conn net.Conn) { s.serve(ch, conn) })
 	}
 	return s, nil
+}
+
+// logf falls silent in the end: a stranger must not be able to fill a disk, or a
+// pipe that nobody reads.
+func (s *Server) logf(format string, args ...any) {
+	const maxLines = 100
+	if n := s.logged.Add(1); n <= maxLines {
+		s.log.Printf("%.200s", fmt.Sprintf(format, args...))
+	} else if n == maxLines+1 {
+		s.log.Print("further faults of clients will not be logged")
+	}
 }
 
 // Inbox returns the messages that arrive on Shell, Control or Stdin.
@@ -107,7 +121,7 @@ func (s *Server) sendTo(p *peer, parent *Message, msgType string, content any) (
 func (s *Server) encode(msgType string, parent *Message, content any) (id string, frames [][]byte) {
 	id, frames, err := s.session.Encode(msgType, parent, content)
 	if err != nil {
-		s.log.Print(err)
+		s.logf("%v", err)
 	}
 	return id, frames
 }
@@ -136,7 +150,7 @@ func (s *Server) Publish(parent *Message, msgType string, content any) (size int
 func (s *Server) WaitForSubscribers(cancel <-chan struct{}) {
 	for _, p := range s.sockets[IOPub].snapshot() {
 		if !p.queue.waitUntil(fullQueue, s.patience.stall, cancel) {
-			s.log.Print("disconnected an iopub client that has stopped reading")
+			s.logf("disconnected an iopub client that has stopped reading")
 			p.close()
 		}
 	}
@@ -180,7 +194,7 @@ func (s *Server) serve(ch Channel, conn net.Conn) {
 		err = receive(p)
 	}
 	if _, left := errors.AsType[*net.OpError](err); !left && !errors.Is(err, io.EOF) {
-		s.log.Printf("disconnected a client from %s: %v", ch, err)
+		s.logf("disconnected a client from %s: %v", ch, err)
 	}
 }
 
@@ -196,7 +210,7 @@ func (s *Server) command(ch Channel, p *peer, name string, body []byte) {
 func (s *Server) receiveMessage(ch Channel, p *peer) error {
 	m, err := p.reader.message(s.session)
 	if _, dropped := errors.AsType[droppedError](err); dropped {
-		s.log.Printf("dropped a message on %s: %v", ch, err)
+		s.logf("dropped a message on %s: %v", ch, err)
 		return nil
 	} else if err != nil {
 		return err
