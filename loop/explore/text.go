@@ -1,0 +1,169 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopbook/loopbook/internal/phrase"
+)
+
+// How much of a report is shown. Its fields hold the rest.
+const (
+	shownOrders = 8
+	shownLines  = 24 // of one order
+	shownChains = 6
+	shownCalls  = 6
+	lineWidth   = 60
+)
+
+// String is the report in plain text.
+func (r *Report) String() string {
+	var b strings.Builder
+	fmt.Fprintln(&b, r.headline(), r.coverage())
+	for _, caveat := range r.caveats() {
+		fmt.Fprintln(&b, caveat)
+	}
+	orders, more := r.shownOrders()
+	for _, order := range orders {
+		fmt.Fprintf(&b, "%7s  %s", phrase.Number(order.Count)+"×", strings.Join(shown(order.Lines), " | "))
+		if order.Failed > 0 {
+			fmt.Fprintf(&b, "  (%s)", order.failures())
+		}
+		b.WriteByte('\n')
+	}
+	if more != "" {
+		fmt.Fprintf(&b, "%7s  %s\n", "", more)
+	}
+	for _, fact := range newPrecedence(r.Orders).facts() {
+		fmt.Fprintf(&b, "%s: %s\n", fact.title, strings.Join(shown(fact.lines), " "+fact.separator+" "))
+	}
+	verdict, detail := r.verdict()
+	b.WriteString(strings.TrimSpace(verdict + " " + detail))
+	return b.String()
+}
+
+func (r *Report) headline() string {
+	if len(r.Orders) == 1 && len(r.Orders[0].Lines) == 0 {
+		return phrase.Count(r.Schedules, "schedule") + ", no output."
+	}
+	return fmt.Sprintf("%s, %s.", phrase.Count(r.Schedules, "schedule"), phrase.Count(len(r.Orders), "output order"))
+}
+
+func (r *Report) coverage() string {
+	switch {
+	case !r.usesIO:
+		return `The program awaits no explore.IO, so nothing varies: a Sleep always takes the same time. Await explore.IO("name") wherever real I/O would be.`
+	case r.Complete:
+		return "That covers everything: every order in which the I/O can finish, ties included."
+	}
+	return fmt.Sprintf("That is a sample (seed %d), so other orders may exist.", r.seed)
+}
+
+func (r *Report) caveats() (texts []string) {
+	switch {
+	case r.unsteady:
+		texts = append(texts, "Do not trust this report: the same schedule gave two different results. "+
+			"The program must make its variables afresh in each run, and use no random numbers, real time or goroutines.")
+	case r.strayed:
+		texts = append(texts, "The program's course depends on more than the order in which its I/O finishes, such as a reading of the clock.")
+	}
+	if r.warning != "" {
+		texts = append(texts, "A run was warned: "+phrase.Clip(phrase.OneLine(r.warning), 300))
+	}
+	return texts
+}
+
+// shownOrders picks the commonest orders, and the failure's in any case.
+func (r *Report) shownOrders() (orders []Order, more string) {
+	if len(r.Orders) == 1 && len(r.Orders[0].Lines) == 0 {
+		return nil, ""
+	}
+	if len(r.Orders) <= shownOrders {
+		return r.Orders, ""
+	}
+	orders = slices.Clone(r.Orders[:shownOrders])
+	if r.Failure != nil {
+		if i := slices.IndexFunc(r.Orders, func(o Order) bool { return slices.Equal(o.Lines, r.Failure.Lines) }); i >= shownOrders {
+			orders[shownOrders-1] = r.Orders[i]
+		}
+	}
+	return orders, "and " + phrase.Count(len(r.Orders)-shownOrders, "more order")
+}
+
+func (o Order) failures() string {
+	if o.Failed == o.Count {
+		return "fails"
+	}
+	return phrase.Number(o.Failed) + " failed"
+}
+
+func (r *Report) verdict() (verdict, detail string) {
+	switch {
+	case r.Failure != nil:
+		return fmt.Sprintf("%s of %s failed: %s.", phrase.Number(r.Failed), phrase.Number(r.Schedules),
+			strings.TrimSuffix(phrase.Error(r.Failure.Err, 300), ".")), r.Failure.calls
+	case r.Complete:
+		return "No schedule fails.", ""
+	}
+	return "None of these schedules failed.", ""
+}
+
+// describeCalls tells a schedule by the calls that stand out in it.
+func describeCalls(calls []call) string {
+	if len(calls) == 0 {
+		return ""
+	}
+	var unusual []string
+	for i, c := range calls {
+		if c.latency != usual {
+			unusual = append(unusual, fmt.Sprintf("call %d (%s in %s) takes %s", i+1,
+				phrase.Clip(phrase.OneLine(c.name), lineWidth), phrase.Clip(phrase.OneLine(c.task.Name()), lineWidth), phrase.Duration(c.latency)))
+		}
+	}
+	switch n := len(unusual); {
+	case n == 0:
+		return fmt.Sprintf("It fails even when every I/O call takes %v.", usual)
+	case n > shownCalls:
+		unusual = append(unusual[:shownCalls], phrase.Count(n-shownCalls, "more call")+" differ")
+	case n < len(calls):
+		unusual = append(unusual, fmt.Sprintf("the rest take %v", usual))
+	}
+	return "In the smallest schedule that fails, " + phrase.List(unusual) + "."
+}
+
+// shown fits lines for display.
+func shown(lines []string) []string {
+	if len(lines) == 0 {
+		return []string{"(no output)"}
+	}
+	var texts []string
+	for _, line := range lines[:min(len(lines), shownLines)] {
+		texts = append(texts, phrase.Clip(phrase.OneLine(line), lineWidth))
+	}
+	if len(lines) > shownLines {
+		texts = append(texts, "and "+phrase.Count(len(lines)-shownLines, "more line"))
+	}
+	return texts
+}
+
+// A fact is something that holds of the lines in all orders.
+type fact struct {
+	title, separator string
+	lines            []string
+}
+
+func (p *precedence) facts() (facts []fact) {
+	title := "Always in this order"
+	if p.clipped {
+		title += fmt.Sprintf(" (of the first %d lines)", maxCompared)
+	}
+	chains := p.chains()
+	for _, chain := range chains[:min(len(chains), shownChains)] {
+		facts = append(facts, fact{title, "→", chain})
+	}
+	if len(p.sometimes) > 0 {
+		facts = append(facts, fact{"Only in some runs", "|", p.sometimes})
+	}
+	return facts
+}

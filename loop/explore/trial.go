@@ -1,0 +1,96 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"sync"
+	"time"
+
+	"github.com/loopbook/loopbook/loop"
+)
+
+// maxOutput is how many bytes of a run's output are kept.
+const maxOutput = 32 << 10
+
+// patience is how long one run may take, in real time.
+var patience = 5 * time.Second
+
+var errEndless = errors.New("the run did not end")
+
+// A trial is one run of the program.
+type trial struct {
+	calls  []call
+	output string
+	err    error
+}
+
+func (t trial) schedule() Schedule {
+	s := make(Schedule, len(t.calls))
+	for i, c := range t.calls {
+		s[i] = c.latency
+	}
+	return s
+}
+
+// repeats reports whether t, which had the same latencies as first, did the same.
+func (t trial) repeats(first trial) bool {
+	return t.output == first.output && len(t.calls) == len(first.calls) && fmt.Sprint(t.err) == fmt.Sprint(first.err)
+}
+
+// try runs the program once.
+func (x *explorer) try(latency func(call int) time.Duration, opts ...loop.Option) trial {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), patience, errEndless)
+	defer cancel()
+	var unretrieved error
+	warn := func(message string, err error) {
+		switch {
+		case err == nil:
+			x.report.warning = message
+		case unretrieved == nil:
+			unretrieved = fmt.Errorf("a task failed, and nobody retrieved its error: %w", err)
+		}
+	}
+	d := &dealer{latency: latency}
+	err := loop.Run(x.program, append(opts, d.install, loop.WithContext(ctx), loop.SlowAfter(0), loop.OnWarning(warn))...)
+	switch {
+	case errors.Is(err, errEndless):
+		err, x.endless = fmt.Errorf("%w within %v of real time", errEndless, patience), true
+	case err == nil:
+		err = unretrieved
+	}
+	x.tap.Flush()
+	return trial{d.calls, x.output.take(), err}
+}
+
+// A transcript collects what a run prints. Of a long output it keeps the start
+// and a checksum, so that outputs which differ late still count as two orders.
+type transcript struct {
+	mu     sync.Mutex
+	kept   []byte
+	excess int
+	sum    uint32
+}
+
+func (t *transcript) Write(text []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	n := min(len(text), maxOutput-len(t.kept))
+	t.kept = append(t.kept, text[:n]...)
+	if n < len(text) {
+		t.excess, t.sum = t.excess+len(text)-n, crc32.Update(t.sum, crc32.IEEETable, text[n:])
+	}
+	return len(text), nil
+}
+
+func (t *transcript) take() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	text := string(t.kept)
+	if t.excess > 0 {
+		text += fmt.Sprintf("\n… and %d more bytes, with checksum %08x", t.excess, t.sum)
+	}
+	t.kept, t.excess, t.sum = t.kept[:0], 0, 0
+	return text
+}

@@ -1,0 +1,77 @@
+package story
+
+import (
+	"strings"
+	"time"
+
+	"github.com/loopbook/loopbook/loop"
+)
+
+// A clock turns the times of a run into those that a picture shows. The virtual
+// clock's are exact. The real clock's are late by a little that differs in every
+// run, so they are shown as the program asked for them while that is near the truth.
+type clock struct {
+	exact bool
+	now   time.Duration
+}
+
+// follow moves on to about the time measured, and prefers the time expected.
+func (c *clock) follow(measured, expected time.Duration) {
+	expected = max(expected, c.now)
+	switch {
+	case c.exact:
+		c.now = measured
+	case near(measured, expected):
+		c.now = expected
+	default:
+		c.jump(measured)
+	}
+}
+
+// jump moves on to a time that nothing had foretold.
+func (c *clock) jump(measured time.Duration) {
+	if !c.exact {
+		measured = rounded(measured)
+	}
+	c.now = max(c.now, measured)
+}
+
+// due is when a timer goes off that is set now.
+func (c *clock) due(set loop.TraceEvent) time.Duration {
+	if c.exact {
+		return set.Due
+	}
+	return max(c.now+timerLength(set), timerLength(set)) // the sum may overflow
+}
+
+// timerCall finds "Sleep(3s)" in the loop's "ping's Sleep(3s) is over".
+func timerCall(set loop.TraceEvent) string {
+	call := strings.TrimPrefix(set.Text[strings.LastIndex(set.Text, "'s ")+1:], "s ")
+	call, _, _ = strings.Cut(call, " ")
+	return call
+}
+
+// timerLength is what the program asked for. The event's own times are a little off.
+func timerLength(set loop.TraceEvent) time.Duration {
+	_, argument, _ := strings.Cut(strings.TrimSuffix(timerCall(set), ")"), "(")
+	if length, err := time.ParseDuration(argument); err == nil && set.Task != 0 {
+		return length
+	}
+	return max(0, set.Due-set.Time).Round(time.Millisecond)
+}
+
+func near(a, b time.Duration) bool { return (a - b).Abs() <= 25*time.Millisecond+max(a, b)/40 }
+
+// rounded keeps two digits or so, and leans down: real waits run over, not short.
+func rounded(d time.Duration) time.Duration {
+	unit := time.Millisecond
+	switch {
+	case d >= 10*time.Second:
+		unit = 500 * time.Millisecond
+	case d >= time.Second:
+		unit = 50 * time.Millisecond
+	case d >= 100*time.Millisecond:
+		unit = 10 * time.Millisecond
+	}
+	return (d + unit/4).Truncate(unit)
+}

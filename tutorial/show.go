@@ -1,0 +1,98 @@
+package tutorial
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopbook/loopbook/internal/stdout"
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial/display"
+	"github.com/loopbook/loopbook/tutorial/internal/page"
+	"github.com/loopbook/loopbook/tutorial/internal/story"
+)
+
+// Show is loop.Run with a picture: a timeline of who ran when, and a stepper
+// that says why. On the real clock the picture grows while the program runs. A
+// run that fails, deadlocks or is stopped is drawn too.
+//
+// Outside a notebook the picture is printed as text.
+func Show(main loop.Coro, opts ...loop.Option) error {
+	if main == nil {
+		panic("tutorial: Show needs a coroutine, and got nil")
+	}
+	trace := new(loop.Trace)
+	opts = slices.Clip(opts)
+	var live *liveView
+	if loop.CurrentHost() != nil {
+		opts = append(opts, func(l *loop.EventLoop) {
+			if !l.Virtual() {
+				live = startLiveView(trace, l)
+			}
+		})
+	}
+	// Deferred, because Stop ends this goroutine.
+	defer func() {
+		if live == nil {
+			Draw(trace)
+		} else {
+			live.end().Show(pictureOf(trace))
+		}
+	}()
+	if loop.CurrentHost() == nil {
+		tap, err := stdout.Open(trace, false)
+		if err != nil {
+			return err
+		}
+		defer tap.Close()
+		opts = append(opts, loop.Observe(func(loop.TraceEvent) { tap.Flush() }))
+	}
+	return loop.Run(main, append(opts, loop.Record(trace))...)
+}
+
+// Draw shows runs that were recorded by loop.Record, or by a toy loop's Trace.
+// Several stand side by side, with their first difference marked.
+func Draw(traces ...*loop.Trace) {
+	if len(traces) == 0 || slices.Contains(traces, nil) {
+		panic("tutorial: Draw needs one or more traces: make one with new(loop.Trace), and run a program with the option loop.Record(trace)")
+	}
+	display.Show(pictureOf(traces...))
+}
+
+func pictureOf(traces ...*loop.Trace) display.Bundle {
+	stories := story.Tell(traces...)
+	return display.Bundle{"text/html": page.HTML(stories...), "text/plain": page.Text(stories...)}
+}
+
+// A liveView redraws a run in progress. It has a goroutine of its own, so it
+// goes on while a task blocks the loop, and takes no time from the tasks.
+type liveView struct {
+	handle        *display.Handle
+	stop, stopped chan struct{}
+}
+
+func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
+	v := &liveView{display.Text(""), make(chan struct{}), make(chan struct{})}
+	go func() {
+		defer close(v.stopped)
+		const quickest, slowest = 200 * time.Millisecond, 2 * time.Second
+		for pause := quickest; ; {
+			select {
+			case <-v.stop:
+				return
+			case <-time.After(pause):
+			}
+			began := time.Now()
+			v.handle.Show(display.Bundle{"text/html": page.Growing(story.SoFar(trace, l.Now())), "text/plain": ""})
+			// An old run changes little, and a large one is slow to draw.
+			pause = max(quickest, min(l.Now()/30, slowest), 10*time.Since(began))
+		}
+	}()
+	return v
+}
+
+// end stops the redrawing, and hands over the picture's place.
+func (v *liveView) end() *display.Handle {
+	close(v.stop)
+	<-v.stopped
+	return v.handle
+}
