@@ -4,6 +4,34 @@ package tables
 
 import (
 	_ "embed"
+
+	loop_explore "github.com/loopbook/loopbook/loop/explore"
 )
 
-var exploreTable = []Package{}
+//go:embed data/explore.types
+var exploreData string
+
+//go:embed data/explore.json
+var exploreDocs string
+
+var exploreTable = []Package{
+	{
+		Path: "github.com/loopbook/loopbook/loop/explore",
+		Values: []Symbol{
+			{"IO", loop_explore.IO},
+			{"Replay", loop_explore.Replay},
+			{"Run", loop_explore.Run},
+			{"Schedules", loop_explore.Schedules},
+			{"Seed", loop_explore.Seed},
+		},
+		Types: []Symbol{
+			{"Failure", (*loop_explore.Failure)(nil)},
+			{"Option", (*loop_explore.Option)(nil)},
+			{"Order", (*loop_explore.Order)(nil)},
+			{"Report", (*loop_explore.Report)(nil)},
+			{"Schedule", (*loop_explore.Schedule)(nil)},
+		},
+		Data: &exploreData,
+		Docs: &exploreDocs,
+	},
+}
