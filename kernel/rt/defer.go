@@ -1,0 +1,106 @@
+package rt
+
+import (
+	"runtime"
+	"sync/atomic"
+)
+
+// Defers holds the deferred calls of one running function.
+type Defers struct {
+	calls     []func()
+	panicking bool
+	value     any   // of the panic
+	trace     Trace // of the panic, if it came from another goroutine
+}
+
+// panics counts the deferred calls that are running for a panic. While there are
+// none, Recover has no need to look at the stack.
+var panics atomic.Int64
+
+// Guard runs a function's body and then its deferred calls.
+func Guard(body func(*Defers)) {
+	d := new(Defers)
+	defer d.unwind()
+	body(d)
+}
+
+// Defer is the defer statement.
+func (d *Defers) Defer(call func()) { d.calls = append(d.calls, call) }
+
+// unwind must be deferred. It takes over a panic, runs the calls that remain,
+// and raises the panic again unless one of them recovered it.
+func (d *Defers) unwind() {
+	if len(d.calls) == 0 && !d.panicking {
+		return
+	}
+	t := currentThread()
+	if t.skipsDefers() {
+		return
+	}
+	// No value means a return or a Goexit, and a Goexit cancels an earlier panic.
+	recovered := recover()
+	d.panicking, d.value, d.trace = recovered != nil, translate(recovered), nil
+	if c, ok := recovered.(*carried); ok {
+		d.trace = c.trace
+	}
+	if t.scope.ending.Load() != nil {
+		defer t.scope.beginGrace()()
+	}
+
+	defer d.unwind() // has work only if a call below does not return
+	for len(d.calls) > 0 {
+		last := len(d.calls) - 1
+		call := d.calls[last]
+		d.calls = d.calls[:last]
+		d.invoke(call)
+	}
+	if d.panicking {
+		d.panicking = false
+		if d.trace != nil {
+			panic(&carried{d.value, d.trace})
+		}
+		Panic(d.value)
+	}
+}
+
+// invoke marks a deferred call on the stack, where Recover finds d.
+//
+//go:noinline
+func (d *Defers) invoke(call func()) {
+	if d.panicking {
+		panics.Add(1)
+		defer panics.Add(-1)
+	}
+	call()
+	runtime.KeepAlive(d)
+}
+
+// Recover is the builtin recover. It works only in a function that a panicking
+// one has deferred: no other function's frame may stand between the two.
+func Recover() any {
+	if panics.Load() == 0 {
+		return nil
+	}
+	callers := 0
+	for frame := range stack() {
+		switch {
+		case frame.role == foreign:
+			return nil
+		case frame.site != nil && !frame.site.Function.Wrapper:
+			if callers++; callers > 1 {
+				return nil
+			}
+		case frame.role == runsDefer:
+			d := (*Defers)(frame.native.Argument(0))
+			if callers == 0 && !d.panicking {
+				continue // "defer recover()" speaks for the function that deferred it
+			}
+			if callers == 0 || !d.panicking {
+				return nil
+			}
+			d.panicking = false
+			return d.value
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+// Package forge gives a notebook's types an existence at run time.
+//
+// Each type has two reflect types with the same memory layout:
+//
+//   - Real is the type as the compiler would have made it, with its name,
+//     unexported fields and methods. Values carry it inside interfaces, so fmt,
+//     json, errors and the rest treat a cell's types like any other.
+//   - Layout is what yaegi sees: no names, methods, interfaces or unexported
+//     fields, since it gets those wrong. A value passes from one view to the
+//     other without being copied, and so does a func.
+//
+// Package reflect cannot make named or recursive types, so this package writes
+// the runtime's type records itself (record.go).
+package forge
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+// A Type describes one type. Its maker fills it in, makes only one for each
+// distinct type, and afterwards changes it by SetMethods alone.
+type Type struct {
+	Kind reflect.Kind
+
+	// Native is set if the type is compiled into this program.
+	Native reflect.Type
+	// Name is qualified ("main.Stack[int]"), and empty for a type literal.
+	Name, PkgPath string
+
+	Key, Elem *Type
+	Len       int
+	Dir       reflect.ChanDir
+	Fields    []Field
+	In, Out   []*Type
+	Variadic  bool
+	// Requires lists an interface's methods, in the compiler's order.
+	Requires []Method
+
+	methods, pointerMethods []Method
+
+	real   atomic.Pointer[record] // complete, and safe to read without the lock
+	draft  reflect.Type           // the same, also while it is being built
+	users  map[*Type]bool         // types whose real form mentions this one's
+	shape  reflect.Type
+	layout reflect.Type
+	tables sync.Map // for an interface: tableKey to *Table
+}
+
+// A Field is a struct's field.
+type Field struct {
+	Name, PkgPath, Tag string // PkgPath is empty if the name is exported
+	Embedded           bool
+	Type               *Type // nil for a native struct's field that no cell can reach
+}
+
+// A Method belongs to an interface or to a concrete type's method set.
+type Method struct {
+	Name, PkgPath string // PkgPath is empty if the name is exported
+	Type          *Type  // without the receiver
+	// Code takes the receiver as its first argument.
+	Code unsafe.Pointer
+}
+
+var (
+	mu sync.Mutex
+	// forged finds the Type of each real type made here, also of earlier forms.
+	forged sync.Map
+	// outdated is set once any real type has been replaced.
+	outdated atomic.Bool
+)
+
+// SetMethods gives a concrete type its method set and that of its pointer, each
+// in the compiler's order. It reports whether a real type was replaced.
+//
+// The runtime caches which types implement which interfaces and never forgets,
+// so a type that gains or loses a method must become a new real type.
+func (t *Type) SetMethods(methods, pointerMethods []Method) (replaced bool) {
+	mu.Lock()
+	defer mu.Unlock()
+	if slices.Equal(t.methods, methods) && slices.Equal(t.pointerMethods, pointerMethods) {
+		return false
+	}
+	t.methods, t.pointerMethods = methods, pointerMethods
+	replaced = t.draft != nil
+	t.forget()
+	return replaced
+}
+
+func (t *Type) forget() {
+	if t.draft == nil {
+		return
+	}
+	outdated.Store(true)
+	t.draft = nil
+	t.real.Store(nil)
+	for user := range t.users {
+		user.forget()
+	}
+}
+
+// IsEmptyInterface reports whether t is an interface with no methods. Its first
+// word is then a type, where that of any other is a method table.
+func (t *Type) IsEmptyInterface() bool {
+	if t.Native != nil {
+		return t.Kind == reflect.Interface && t.Native.NumMethod() == 0
+	}
+	return t.Kind == reflect.Interface && len(t.Requires) == 0
+}
+
+// IsForged reports whether a real type was made here.
+func IsForged(typ reflect.Type) bool {
+	_, found := forged.Load(recordOf(typ))
+	return found
+}
+
+// current returns the form of r that has the latest methods.
+func current(r *record) *record {
+	if outdated.Load() {
+		if t, found := forged.Load(r); found {
+			return t.(*Type).record()
+		}
+	}
+	return r
+}

@@ -1,0 +1,129 @@
+package rt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"sync/atomic"
+	"time"
+
+	"github.com/loopbook/loopbook/kernel/rt/forge"
+	"github.com/loopbook/loopbook/kernel/rt/machine"
+	"github.com/loopbook/loopbook/loop"
+)
+
+// host is the kernel as package loop sees it.
+type host struct{}
+
+func (host) Stopped() <-chan struct{} { return currentThread().scope.stopped }
+func (host) Exit()                    { currentThread().exit() }
+func (host) Owner() any               { return currentThread() }
+func (host) Adopt(owner any)          { owner.(*thread).adopt() }
+func (host) Stdout() io.Writer        { return standardFile{stdout} }
+func (host) Warn(message string)      { Warn(message) }
+
+func (host) FuncName(f any) string {
+	if reflect.ValueOf(f).Kind() != reflect.Func {
+		return ""
+	}
+	if relay := machine.AsRelay(forge.FuncPointer(f)); relay != nil {
+		return relay.Label.(string)
+	}
+	return ""
+}
+
+func (host) Caller() (loop.Position, bool) {
+	for site := range userSites() {
+		return site.Position, true
+	}
+	return loop.Position{}, false
+}
+
+func (host) Recovered(value any) (raised any, traceback string) {
+	ending := panicEnding(value)
+	return ending.Value, ending.Trace.String()
+}
+
+func (host) Unhandled(message string, err error) {
+	if ending := TaskPanic(err); ending != nil {
+		ending.Message += "\n\n" + message
+		if Fail(ending) {
+			return
+		}
+	}
+	Warn(message)
+}
+
+// Warn shows the user a warning.
+func Warn(message string) { _, _ = fmt.Fprintln(Stderr(), "warning:", message) }
+
+// TaskPanic returns the panic of a task that err reports, or nil.
+func TaskPanic(err error) *Ending {
+	p, found := errors.AsType[*loop.PanicError](err)
+	if !found {
+		return nil
+	}
+	kind := Panicked
+	if _, stale := p.Value.(*StaleError); stale {
+		kind = Stale
+	}
+	return &Ending{Kind: kind, Message: describe(p.Value) + "\n\n" + p.Traceback, Value: p.Value}
+}
+
+func (host) Tap(w io.Writer, mute bool) (restore func()) {
+	outer := currentThread()
+	inner := outer.fork(outer.scope, outer.spawned)
+	inner.tap = &tap{outer: outer.tap, mute: mute, writer: w}
+	inner.adopt()
+	return func() {
+		inner.tap.close()
+		if currentThread() == inner {
+			outer.adopt()
+		}
+	}
+}
+
+func (host) Limit(d time.Duration, f func()) error {
+	parent, scope := currentThread(), NewScope()
+	done := scope.start(parent, f)
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case own := <-done:
+		ending := scope.finish(own)
+		if scope.hasSpawned.Load() {
+			scope.stop(&Ending{Kind: Interrupted})
+		}
+		switch {
+		case ending == nil:
+			return nil
+		case ending.Value != nil && ending.Trace != nil:
+			return &loop.PanicError{Value: ending.Value, Traceback: ending.Trace.String()}
+		}
+		return errors.New(ending.Report())
+	case <-timer.C:
+	case <-parent.scope.stopped:
+	}
+	scope.Interrupt()
+	select {
+	case <-done:
+	case <-time.After(grace): // it is in a native call, and will end when that does
+	}
+	if parent.scope.ending.Load() != nil {
+		parent.exit()
+	}
+	return context.DeadlineExceeded
+}
+
+// DroppedAwait returns a helper that hears the error of an await which nothing reads.
+func DroppedAwait(at loop.Position) func(error) {
+	var warnedIn atomic.Pointer[Scope]
+	return func(err error) {
+		if scope := currentThread().scope; errors.Is(err, loop.ErrCancelled) && warnedIn.Swap(scope) != scope {
+			Warn(fmt.Sprintf("%v: this await returned ErrCancelled, and nothing read it: the task goes on as if it had waited.\n"+
+				"    Write: if err := t.Await(...); err != nil { return err }", at))
+		}
+	}
+}

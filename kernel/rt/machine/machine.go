@@ -1,0 +1,99 @@
+// Package machine holds the two things that Loopbook needs assembly for: code
+// addresses for methods that are made at run time, and a walk up the stack.
+package machine
+
+import (
+	"errors"
+	"iter"
+	"sync/atomic"
+	"unsafe"
+)
+
+// A Relay is a func value, of any signature, that passes its call on to
+// another. Go's func values point at a code address, so a *Relay is one.
+type Relay struct {
+	code   uintptr
+	target unsafe.Pointer
+	Label  any // what the maker wants to find again
+}
+
+// NewRelay returns a relay to the func value target.
+func NewRelay(target unsafe.Pointer, label any) *Relay {
+	return &Relay{code: relayCode(), target: target, Label: label}
+}
+
+// Redirect sends later calls to another func value of the same signature.
+func (r *Relay) Redirect(target unsafe.Pointer) { atomic.StorePointer(&r.target, target) }
+
+// AsRelay returns the relay that the func value f is, or nil.
+func AsRelay(f unsafe.Pointer) *Relay {
+	if f == nil || *(*uintptr)(f) != relayCode() {
+		return nil
+	}
+	return (*Relay)(f)
+}
+
+// MaxEntries is the number of entry points in the assembly files.
+const MaxEntries = 16384
+
+var (
+	entryTargets [MaxEntries]*Relay
+	entriesUsed  atomic.Int32
+)
+
+// ErrNoEntries means that every entry point has been handed out.
+var ErrNoEntries = errors.New("this kernel has defined more than 16,384 distinct methods: restart it")
+
+// NewEntry returns the address of code that calls r. A method table needs one:
+// it holds bare code addresses, with no room for a closure.
+func NewEntry(r *Relay) (unsafe.Pointer, error) {
+	index := int(entriesUsed.Add(1)) - 1
+	if index >= MaxEntries {
+		return nil, ErrNoEntries
+	}
+	entryTargets[index] = r
+	return entryCode(uintptr(index)), nil
+}
+
+// A Frame is a native call on the calling goroutine's stack. It is kept as a
+// distance from the stack's base, because Go moves stacks as they grow.
+type Frame uintptr
+
+// Frames yields each caller's frame, innermost first, with the address at
+// which it will resume.
+func Frames() iter.Seq2[Frame, uintptr] { return walk }
+
+//go:noinline
+func walk(yield func(Frame, uintptr) bool) {
+	for frame := callerFrame(); ; {
+		parent := parentFrame(frame)
+		if parent == 0 || parent >= frame {
+			return
+		}
+		if !yield(parent, stackInteger(frame-wordSize)) {
+			return
+		}
+		frame = parent
+	}
+}
+
+// Argument returns the i'th word of the frame's arguments. It must be a pointer
+// that the function still needs after its current call, and has therefore saved.
+func (f Frame) Argument(i int) unsafe.Pointer {
+	return stackPointer(argumentBase(f) - Frame(2+i)*wordSize)
+}
+
+// StackInUse returns how many bytes deep the calling goroutine is.
+func StackInUse() int { return int(callerFrame()) }
+
+// Goroutine returns a number that no other live goroutine has.
+func Goroutine() uintptr
+
+const wordSize = 8
+
+func relayCode() uintptr
+func entryCode(index uintptr) unsafe.Pointer
+func callerFrame() Frame
+func parentFrame(frame Frame) Frame
+func stackInteger(at Frame) uintptr
+func stackPointer(at Frame) unsafe.Pointer

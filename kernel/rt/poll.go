@@ -1,0 +1,87 @@
+package rt
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
+)
+
+// A native call costs as much as ten lowered statements, so functions and loops
+// only read a flag. Enter and Poll lower it, and a timer soon raises it again.
+const pollInterval = 5 * time.Millisecond
+
+// MaxStack is how deep a goroutine may go, in bytes, before it overflows.
+const MaxStack = 240 << 20
+
+var polls struct {
+	sync.Mutex
+	lowered []*bool
+	timer   *time.Timer
+	urgent  int // scopes that are being stopped, during which no flag is lowered
+}
+
+// Enter is called at the start of a function whose flag is up.
+func (f *Function) Enter() {
+	f.Poll()
+	if why := f.staleness(); why != "" && !f.isGone() {
+		if f.Slot == nil {
+			why = fmt.Sprintf("a func value made by %s is stale: %s. Make it again", f.Origin, why)
+		}
+		panic(&StaleError{why})
+	}
+}
+
+// Poll is called in a loop of a function whose flag is up.
+func (f *Function) Poll() {
+	t := currentThread()
+	t.exitIfStopped()
+	if machine.StackInUse() > MaxStack {
+		t.overflow()
+	}
+
+	polls.Lock()
+	defer polls.Unlock()
+	if polls.urgent > 0 || f.isGone() || f.staleness() != "" {
+		return
+	}
+	setFlag(f.poll, false)
+	polls.lowered = append(polls.lowered, f.poll)
+	if polls.timer == nil {
+		polls.timer = time.AfterFunc(pollInterval, raisePolls)
+	} else if len(polls.lowered) == 1 {
+		polls.timer.Reset(pollInterval)
+	}
+}
+
+func raisePolls() {
+	polls.Lock()
+	defer polls.Unlock()
+	for _, flag := range polls.lowered {
+		setFlag(flag, true)
+	}
+	clear(polls.lowered)
+	polls.lowered = polls.lowered[:0]
+}
+
+// hurryPolls keeps every flag up for a while, so that goroutines which go on
+// cannot hide a Stop from those that share a function with them.
+func hurryPolls() {
+	adjust := func(by int) {
+		polls.Lock()
+		defer polls.Unlock()
+		polls.urgent += by
+	}
+	adjust(+1)
+	raisePolls()
+	time.AfterFunc(2*grace, func() { adjust(-1) })
+}
+
+// yaegi reads flags without synchronisation. Seeing one late is harmless.
+//
+//go:norace
+//go:noinline
+func setFlag(flag *bool, value bool) { *flag = value }
+
+func (f *Function) isGone() bool { return f.gone != nil && *f.gone }

@@ -1,0 +1,153 @@
+package rt
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
+)
+
+// grace is how long deferred calls may run after a Stop.
+const grace = 50 * time.Millisecond
+
+// A Scope is the work that one Stop ends: a cell, and the goroutines that it starts.
+type Scope struct {
+	stopped              chan struct{}
+	ending               atomic.Pointer[Ending]
+	finished, hasSpawned atomic.Bool
+
+	mu        sync.Mutex
+	trace     Trace   // of the main goroutine, or its coroutine, as it left
+	others    []Trace // of the rest
+	unwinding map[uintptr]int
+	graceEnds time.Time
+	released  map[sync.Locker]int // by a Cond.Wait that was stopped
+	unhandled *Ending
+}
+
+// NewScope returns a scope that has not run yet.
+func NewScope() *Scope { return &Scope{stopped: make(chan struct{})} }
+
+// Interrupt stops the scope, if it has not finished. It does not wait.
+func (s *Scope) Interrupt() {
+	if !s.finished.Load() {
+		s.stop(&Ending{Kind: Interrupted})
+	}
+}
+
+func (s *Scope) stop(why *Ending) (first bool) {
+	if !s.ending.CompareAndSwap(nil, why) {
+		return false
+	}
+	hurryPolls()
+	close(s.stopped)
+	return true
+}
+
+// Run runs main as a program's main goroutine. It returns nil if main returned.
+func (s *Scope) Run(main func()) *Ending {
+	done := s.start(outsider, main)
+	watch := newDeadlockWatch()
+	defer watch.timer.Stop()
+	for {
+		select {
+		case ending := <-done:
+			return s.finish(ending)
+		case <-watch.timer.C:
+			if s.ending.Load() == nil && watch.look() {
+				s.stop(&Ending{Kind: Fatal, Message: deadlockMessage})
+			}
+		}
+	}
+}
+
+func (s *Scope) start(parent *thread, main func()) <-chan *Ending {
+	done := make(chan *Ending, 1)
+	go func() {
+		parent.fork(s, false).adopt()
+		ending := &Ending{Kind: Fatal, Message: "runtime.Goexit ended the main goroutine"}
+		defer func() { done <- ending }()
+		defer func() {
+			if value := recover(); value != nil {
+				ending = panicEnding(value)
+			}
+		}()
+		main()
+		ending = nil
+	}()
+	return done
+}
+
+// finish says how the scope ended, given how its main goroutine did.
+func (s *Scope) finish(own *Ending) *Ending {
+	s.finished.Store(true)
+	stop := s.ending.Load()
+	deadlocked := stop != nil && stop.Message == deadlockMessage
+	if deadlocked && s.hasSpawned.Load() {
+		time.Sleep(grace) // for the other goroutines to say where they were
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case stop == nil && own == nil:
+		return s.unhandled
+	case stop == nil:
+		return own
+	}
+	ending := *stop
+	if ending.Trace == nil {
+		ending.Trace = s.trace
+	}
+	if deadlocked {
+		ending.Others = s.others
+	}
+	return &ending
+}
+
+// note records where a goroutine was when the scope stopped.
+func (s *Scope) note(t *thread, trace Trace) {
+	const maxOthers = 1000
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !t.spawned && s.trace == nil {
+		s.trace = trace
+	} else if t.spawned && trace != nil && len(s.others) < maxOthers {
+		s.others = append(s.others, trace)
+	}
+}
+
+// beginGrace lets the calling goroutine run its deferred calls in a stopped scope.
+func (s *Scope) beginGrace() (end func()) {
+	g := machine.Goroutine()
+	adjust := func(by int) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.unwinding == nil {
+			s.unwinding, s.graceEnds = map[uintptr]int{}, time.Now().Add(grace)
+		}
+		s.unwinding[g] += by
+	}
+	adjust(+1)
+	return func() { adjust(-1) }
+}
+
+func (s *Scope) inGrace() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.unwinding[machine.Goroutine()] > 0 && time.Now().Before(s.graceEnds)
+}
+
+// Fail makes the calling goroutine's cell end in a panic once it has run. It
+// reports false if that cell is over, or has failed already.
+func Fail(ending *Ending) bool {
+	t := currentThread()
+	s := t.scope
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t.spawned || s.finished.Load() || s.unhandled != nil {
+		return false
+	}
+	s.unhandled = ending
+	return true
+}

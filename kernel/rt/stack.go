@@ -1,0 +1,116 @@
+package rt
+
+import (
+	"iter"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
+)
+
+// yaegiFrame mirrors the start of yaegi's frame, the second argument of the
+// runCfg that runs each interpreted call.
+type yaegiFrame struct {
+	_    uint64
+	_    [3]unsafe.Pointer
+	data []reflect.Value // results, parameters, variables, then temporaries
+}
+
+// A role says what a native call on the stack means to us.
+type role int
+
+const (
+	foreign     role = iota // a library's code
+	plumbing                // ours, yaegi's, reflect's or the runtime's
+	callsNative             // reflect, on behalf of lowered code
+	interprets              // runCfg
+	runsDefer               // Defers.invoke
+)
+
+var roles sync.Map // by return address
+
+func roleOf(pc uintptr) role {
+	if known, found := roles.Load(pc); found {
+		return known.(role)
+	}
+	const yaegi = "github.com/traefik/yaegi/interp."
+	ours := reflect.TypeFor[Site]().PkgPath()
+	r, name := foreign, ""
+	if inlined := runtime.FuncForPC(pc - 1); inlined != nil {
+		name = runtime.FuncForPC(inlined.Entry()).Name()
+	}
+	switch name {
+	case yaegi + "runCfg":
+		r = interprets
+	case "reflect.Value.call":
+		r = callsNative
+	case ours + ".(*Defers).invoke":
+		r = runsDefer
+	default:
+		for _, prefix := range []string{yaegi, ours, "reflect.", "runtime.", "callRet"} {
+			if strings.HasPrefix(name, prefix) {
+				r = plumbing
+			}
+		}
+	}
+	roles.Store(pc, r)
+	return r
+}
+
+// A stackFrame is a native call. If it interprets a function's body, it has a site.
+type stackFrame struct {
+	role      role
+	native    machine.Frame
+	site      *Site
+	registers []reflect.Value
+}
+
+// stack yields the calling goroutine's frames, innermost first.
+func stack() iter.Seq[stackFrame] {
+	return func(yield func(stackFrame) bool) {
+		for native, pc := range machine.Frames() {
+			frame := stackFrame{role: roleOf(pc), native: native}
+			if frame.role == interprets {
+				frame.registers = (*yaegiFrame)(native.Argument(1)).data
+				frame.site = siteIn(frame.registers)
+			}
+			if !yield(frame) {
+				return
+			}
+		}
+	}
+}
+
+func siteIn(registers []reflect.Value) *Site {
+	for _, v := range registers {
+		if v.Kind() == reflect.Pointer && v.Type() == reflect.TypeFor[*Site]() {
+			return (*Site)(v.UnsafePointer())
+		}
+	}
+	return nil
+}
+
+// userSites yields the user's lines on the stack, innermost first.
+func userSites() iter.Seq[*Site] {
+	return func(yield func(*Site) bool) {
+		for frame := range stack() {
+			if frame.site != nil && frame.site.Position.Line != 0 && !yield(frame.site) {
+				return
+			}
+		}
+	}
+}
+
+func traceback() (trace Trace) {
+	for site := range userSites() {
+		if last := len(trace) - 1; last >= 0 && trace[last].Position == site.Position {
+			trace[last].Repeats++
+		} else {
+			trace = append(trace, Call{Position: site.Position})
+		}
+	}
+	return trace
+}
