@@ -11,7 +11,7 @@ import (
 // Only inline styles survive in a notebook that is not trusted. The tints are
 // translucent and the text keeps the page's colour, so both themes work.
 const (
-	chipStyle   = "display:inline-block;margin:1px 3px 1px 0;padding:0 5px;border-radius:4px;font-family:Menlo,Consolas,monospace;font-size:12px;white-space:pre;"
+	chipStyle   = "display:inline-block;margin:1px 2px;padding:0 5px;border-radius:4px;font-family:Menlo,Consolas,monospace;font-size:12px;white-space:pre;"
 	steadyStyle = chipStyle + "border:1px solid rgba(128,128,128,0.15);background-color:rgba(128,128,128,0.15)"
 	cellStyle   = "padding:2px 8px 2px 0;vertical-align:baseline;max-width:none;"
 )
@@ -47,7 +47,8 @@ func (r *Report) html() string {
 	if r.Failure == nil {
 		writeCallout(&b, "#2b83dc", "✓ "+verdict, detail)
 	} else {
-		writeCallout(&b, "#d55e00", "✗ "+verdict, detail+" To watch it: tutorial.Show(program, explore.Replay(report.Failure.Schedule))")
+		writeCallout(&b, "#d55e00", "✗ "+verdict, detail)
+		b.WriteString(`<div>To watch it: <code>tutorial.Show(program, explore.Replay(report.Failure.Schedule))</code></div>`)
 	}
 	return b.String() + `</div>`
 }

@@ -20,6 +20,9 @@ import (
 	"github.com/loopbook/loopbook/tutorial/internal/timeline"
 )
 
+// stepperWidth is the room that the stepper's four panels need in one row.
+const stepperWidth = 760
+
 //go:embed stepper.js
 var stepperSource string
 
@@ -45,9 +48,9 @@ func HTML(stories ...*story.Story) string {
 	b.WriteString(`<div class="loopbook-picture tex2jax_ignore mathjax_ignore">`)
 	for i, s := range stories {
 		if image := images[i]; image.Share < 100 {
-			fmt.Fprintf(&b, `<div style="display:inline-block;vertical-align:top;width:%dpx;max-width:%d%%">`, image.Width, image.Share)
+			fmt.Fprintf(&b, `<div style="display:inline-block;vertical-align:top;width:%dpx;max-width:%.1f%%">`, image.Width, image.Share)
 		} else {
-			b.WriteString(`<div style="max-width:900px">`)
+			fmt.Fprintf(&b, `<div style="max-width:%dpx">`, max(image.Width, stepperWidth))
 		}
 		fmt.Fprintf(&b, `<%s data-run='%s'>%s`, element, stepperData(s, images[i]), img(s, images[i]))
 		if i == 0 && len(s.Steps) > 0 {

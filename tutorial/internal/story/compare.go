@@ -61,10 +61,10 @@ func firstDifference(a, b *run) (difference, difference) {
 		}, ""},
 		{(*run).firstWait, sameKey, func(_ *run, p point) string {
 			if p.beat.Kind == Polling {
-				return "Same output. First difference: the loop waits by polling."
+				return "Same output, but this loop waits by polling."
 			}
-			return "Same output. First difference: the loop waits by sleeping."
-		}, "Same output. First difference: the loop never waits."},
+			return "Same output, but this loop waits by sleeping."
+		}, "Same output, but this loop never waits."},
 		{(*run).turns, func(x, y point) bool { return sameKey(x, y) && sameTime(x, y) }, func(r *run, p point) string {
 			return fmt.Sprintf("Same output. First difference: %s takes a turn at %s.", r.name(p.beat.actor), phrase.Duration(p.beat.Start))
 		}, "Same output. First difference: there are no more turns here."},

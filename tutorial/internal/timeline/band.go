@@ -36,8 +36,7 @@ func (l *layout) newBand(steps []story.Step) *band {
 	lastStretch := -1
 	x := l.left + l.gap
 	for i, step := range steps {
-		c, labelEnd := l.measure(step)
-		c.x = x
+		c, labelEnd := l.measure(step, x)
 		b.columns = append(b.columns, c)
 		// take claims the strip above a lane, between two distances from this column.
 		take := func(lane, from, to int) {
@@ -85,9 +84,9 @@ func (b *band) makeRoom(labelled, stretch, by int) {
 	}
 }
 
-// measure sizes one step, and says how far its last label reaches.
-func (l *layout) measure(step story.Step) (c column, labelEnd int) {
-	c.width = l.turn
+// measure sizes the step that begins at x, and says how far its last label reaches.
+func (l *layout) measure(step story.Step, x int) (c column, labelEnd int) {
+	c.x, c.width = x, l.turn
 	if d := length(step); d > 0 {
 		c.width = max(l.minTime, int(float64(l.maxTime)*float64(d)/float64(l.longest)))
 	}
@@ -116,7 +115,7 @@ func (l *layout) measure(step story.Step) (c column, labelEnd int) {
 	}
 	// An arrow that goes up needs the labels out of its way.
 	if excess := labelEnd - c.width; excess > 0 && passesAbove(step, step.Lane) {
-		if len(c.labels) == 1 && excess < l.left+l.gap {
+		if len(c.labels) == 1 && excess < x-margin {
 			c.labels[0] -= excess
 		} else {
 			c.width += excess

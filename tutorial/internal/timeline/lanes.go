@@ -66,7 +66,8 @@ func (b *band) drawStretch(c *canvas, i, free int) int {
 	default:
 	}
 	if step.Differs {
-		c.rect("D", column.x+1, b.top, column.width-b.gap+1, b.bottom-b.top, 5)
+		c.rect("X f", column.x, b.top, column.width-b.gap+2, b.bottom-b.top, 5)
+		c.rect("D", column.x, b.top+1, column.width-b.gap+2, rowHeight, 5)
 	}
 	middle := column.x + (column.width-b.gap)/2 + 1
 	for _, text := range stretchLabels(step) {

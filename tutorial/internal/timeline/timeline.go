@@ -24,7 +24,7 @@ const (
 type Image struct {
 	SVG           string
 	Width, Height int
-	Share         int      // of the page's width, in per cent
+	Share         float64  // of the page's width, in per cent
 	Boxes         [][4]int // each step's left, top, width and height
 }
 
@@ -39,7 +39,7 @@ func Draw(stories ...*story.Story) []Image {
 		}
 		for i, l := range layouts {
 			images[i] = l.draw(height)
-			images[i].Share = 100 * l.width / total
+			images[i].Share = float64(999*l.width/total) / 10
 		}
 		return images
 	}
@@ -52,25 +52,30 @@ func Draw(stories ...*story.Story) []Image {
 	return images
 }
 
-// beside lays stories out at one density, or returns nil if they fit at none.
+// beside lays stories out to share the page, or returns nil if they cannot.
 func beside(stories []*story.Story) (layouts []*layout, total int) {
 	if len(stories) < 2 {
 		return nil, 0
 	}
 	for _, d := range listedDensities {
-		layouts, total = nil, 0
+		widths := make([]int, len(stories))
+		total = 0
+		for i, s := range stories {
+			widths[i] = max(inOneBand(s, math.MaxInt, []density{d}).width, leastBeside, fullWidth*9/10/len(stories))
+			total += widths[i]
+		}
+		if total > besideWidth {
+			continue
+		}
 		bottom := 0
-		for _, s := range stories {
-			l := inOneBand(s, math.MaxInt, []density{d})
-			l.width = max(l.width, leastBeside, fullWidth*9/10/len(stories))
-			layouts, total, bottom = append(layouts, l), total+l.width, max(bottom, l.bottom())
+		for i, s := range stories {
+			l := inOneBand(s, widths[i], listedDensities[:]) // a small one may have room to spare
+			l.width, layouts, bottom = widths[i], append(layouts, l), max(bottom, l.bottom())
 		}
-		if total <= besideWidth {
-			for _, l := range layouts {
-				l.bands[0].bottom = bottom
-			}
-			return layouts, total
+		for _, l := range layouts {
+			l.bands[0].bottom = bottom
 		}
+		return layouts, total
 	}
 	return nil, 0
 }
