@@ -1,0 +1,152 @@
+package lower
+
+// Every if, for, switch, break and continue becomes gotos. A jump back polls.
+//
+//	for i < n { i++ }    b1:
+//	                         if r0 < r1 { goto b2 }
+//	                         goto b3
+//	                     b2:
+//	                         r0 = r0 + 1
+//	                         if PollF_1 { at = site_2; poll_3() }
+//	                         goto b1
+//
+// yaegi ignores b in a bare switch's "case a, b:", and has no range over func.
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+func (f *function) lowerBlocks() {
+	for _, b := range f.fn.Blocks {
+		f.starts = append(f.starts, &block{label: fmt.Sprint("b", b.Index, ":")})
+		f.findFolds(b)
+	}
+	f.findLocals()
+	f.current.next = append(f.current.next, f.starts[0])
+	exits := map[*ssa.BasicBlock]*site{}
+	for _, b := range f.fn.Blocks {
+		if b == f.fn.Recover {
+			continue
+		}
+		f.begin(f.starts[b.Index])
+		if f.site = nil; len(b.Preds) == 1 && b.Preds[0].Index < b.Index {
+			f.site = exits[b.Preds[0]]
+		}
+		for _, instr := range f.inCompilerOrder(b) {
+			f.moveTo(instr.Pos())
+			if _, deferring := instr.(*ssa.RunDefers); deferring && f.fn.Recover != nil {
+				f.emit("return")
+				break
+			}
+			if !f.folded[instr] {
+				f.lowerInstruction(instr)
+			}
+		}
+		exits[b] = f.site
+	}
+}
+
+func (f *function) lowerIf(instr *ssa.If) {
+	from := instr.Block()
+	if known, ok := instr.Cond.(*ssa.Const); ok {
+		if constant.BoolVal(known.Value) {
+			f.jump(from, 0)
+		} else {
+			f.jump(from, 1)
+		}
+		return
+	}
+	if comparison, ok := instr.Cond.(*ssa.BinOp); ok && f.folded[comparison] {
+		f.emit("if %s {", f.compare(comparison))
+	} else {
+		f.emit("if %s {", f.operand(instr.Cond))
+	}
+	test := f.current
+	f.follow()
+	f.jump(from, 0)
+	f.begin(new(block))
+	f.emit("}")
+	test.next = append(test.next, f.current)
+	f.jump(from, 1)
+}
+
+// jump leaves from by its successor'th edge. A phi's value waits in a second
+// register, because phis must all be read before any is written.
+func (f *function) jump(from *ssa.BasicBlock, successor int) {
+	to := from.Succs[successor]
+	edge := slices.Index(to.Preds, from)
+	if successor == 1 && from.Succs[0] == to {
+		edge += 1 + slices.Index(to.Preds[edge+1:], from)
+	}
+	for _, instr := range to.Instrs {
+		if phi, ok := instr.(*ssa.Phi); ok {
+			f.assign(f.incoming(phi), phi.Edges[edge])
+		}
+	}
+	if to.Index <= from.Index && f.closesLoop(from, to) {
+		f.poll(from, to)
+	}
+	target := f.starts[to.Index]
+	f.current.lines = append(f.current.lines, line{text: "goto " + target.label[:len(target.label)-1], jump: target})
+	f.current.next = append(f.current.next, target)
+}
+
+// closesLoop reports whether a jump to an earlier block may go round. Every cycle
+// has such a jump, but so has many an else that rejoins its if.
+func (f *function) closesLoop(from, to *ssa.BasicBlock) bool {
+	hasGoto := slices.ContainsFunc(f.fn.Blocks, func(b *ssa.BasicBlock) bool { return isLabel(b.Comment) })
+	return hasGoto || to.Dominates(from)
+}
+
+// isLabel tells a block that a label names from those that go/ssa names, such as "if.then".
+func isLabel(comment string) bool {
+	return comment != "entry" && comment != "recover" && token.IsIdentifier(comment)
+}
+
+func (f *function) incoming(phi *ssa.Phi) *register {
+	if f.assigned[phi] == nil {
+		layout := f.layoutOf(phi.Type())
+		f.assigned[phi] = f.temporaries([]reflect.Type{layout, layout})
+	}
+	return f.assigned[phi][1]
+}
+
+func (f *function) poll(from, head *ssa.BasicBlock) {
+	site, at := f.site, f.at
+	f.site, f.at = nil, f.loopPosition(from, head)
+	f.emit("if %s {", f.record.PollName())
+	f.mark()
+	f.emit("%s()", f.once([2]any{"poll", f.fn}, func() string { return f.export("poll", reflect.ValueOf(f.record.Poll)) }))
+	f.emit("}")
+	f.site, f.at = site, at
+	if site != nil {
+		f.current.lines = slices.Insert(f.current.lines, len(f.current.lines)-1, line{text: "at = " + site.name})
+	}
+}
+
+// loopPosition finds a line of a loop. Jumps have no position, and "for {}" is only a jump.
+func (f *function) loopPosition(from, head *ssa.BasicBlock) token.Pos {
+	for _, instr := range slices.Concat(from.Instrs, head.Instrs) {
+		if _, phi := instr.(*ssa.Phi); !phi && instr.Pos().IsValid() {
+			return instr.Pos()
+		}
+	}
+	found := f.at
+	if f.fn.Syntax() != nil {
+		for node := range ast.Preorder(f.fn.Syntax()) {
+			if loop, ok := node.(*ast.ForStmt); ok && loop.Cond == nil {
+				if found = loop.Pos(); len(loop.Body.List) == 0 {
+					break
+				}
+			}
+		}
+	}
+	return found
+}

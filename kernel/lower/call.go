@@ -1,0 +1,161 @@
+package lower
+
+// Every call has a line of its own, with plain operands and no "...".
+//
+//	n, err := fmt.Println(a, b)    r3, r4 = Println_1(r2)     r2 is the []any
+//
+// A native function is viewed under a signature of layouts, so yaegi converts
+// nothing on the way in or out.
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/loopbook/loopbook/kernel/packages"
+	"github.com/loopbook/loopbook/kernel/rt"
+)
+
+// A callee is a func value, with the arguments that it has been given so far.
+type callee struct {
+	text   string
+	layout reflect.Type
+	args   []string
+}
+
+func (f *function) lowerCall(instr *ssa.Call) {
+	if builtin, ok := instr.Call.Value.(*ssa.Builtin); ok && f.lowerBuiltin(instr, builtin.Name()) {
+		return
+	}
+	c := f.callee(&instr.Call)
+	if fn, ok := instr.Call.Value.(*ssa.Function); ok && fn.Parent() == nil && !f.isNative(fn) {
+		// A direct call is the fastest, but yaegi drops the sign of a zero in it.
+		if own := f.defined[f.slotOf(fn)]; own != nil && !slices.ContainsFunc(slices.Collect(c.layout.Ins()), holdsFloat) {
+			c.text = own.Symbol
+		}
+	}
+	var results []*register
+	if len(*instr.Referrers()) > 0 {
+		results = f.parts(instr)
+	}
+	f.mark()
+	f.emitCall(results, c.text, c.args...)
+}
+
+func holdsFloat(layout reflect.Type) bool {
+	switch kind := layout.Kind(); kind {
+	case reflect.Array:
+		return holdsFloat(layout.Elem())
+	case reflect.Struct:
+		return slices.ContainsFunc(slices.Collect(layout.Fields()), func(field reflect.StructField) bool { return holdsFloat(field.Type) })
+	default:
+		return kind >= reflect.Float32 && kind <= reflect.Complex128
+	}
+}
+
+// callee evaluates the function and arguments of a call.
+func (f *function) callee(call *ssa.CallCommon) callee {
+	var c callee
+	switch fn := call.Value.(type) {
+	case *ssa.Builtin:
+		c = f.builtinCallee(fn.Name(), call)
+	case *ssa.Function:
+		if c.layout = f.functionLayout(fn); fn.Parent() == nil {
+			c.text = f.functionName(fn)
+		} else {
+			made := f.registers.add(c.layout)
+			f.makeClosure(made, fn, nil, false)
+			c.text = made.String()
+		}
+	default:
+		if call.IsInvoke() {
+			c = f.methodCallee(call)
+		} else {
+			r := f.inRegister(fn)
+			c.text, c.layout = r.String(), r.layout
+		}
+	}
+	for _, arg := range call.Args {
+		c.args = append(c.args, f.operandAs(arg, c.layout.In(len(c.args))))
+	}
+	return c
+}
+
+func (f *function) emitCall(results []*register, fn string, args ...string) {
+	call := fn + "(" + strings.Join(args, ", ") + ")"
+	if len(results) == 0 {
+		f.emit("%s", call)
+		return
+	}
+	if len(results) == 1 && results[0].layout.Kind() == reflect.Func {
+		call = "(" + call + ")" // or yaegi would replace the variable itself, not its value
+	}
+	written := make([]string, len(results))
+	for i, r := range results {
+		written[i] = r.written()
+	}
+	f.emit("%s = %s", strings.Join(written, ", "), call)
+}
+
+func (f *function) lowerReturn(instr *ssa.Return) {
+	if f.fn.Recover != nil {
+		f.emit("return")
+		return
+	}
+	var values []string
+	for i, layout := range f.results() {
+		values = append(values, f.operandAs(instr.Results[i], layout))
+	}
+	f.emit("return %s", strings.Join(values, ", "))
+}
+
+func (b *build) functionLayout(fn *ssa.Function) reflect.Type {
+	layout := b.layoutOf(fn.Signature)
+	if receiver := fn.Signature.Recv(); receiver != nil {
+		return withReceiver(b.layoutOf(receiver.Type()), layout)
+	}
+	return layout
+}
+
+// functionName returns the symbol of a function that is not a literal.
+func (b *build) functionName(fn *ssa.Function) string {
+	if !b.isNative(fn) {
+		b.provide(fn, b.slotOf(fn))
+		return b.slotName(fn)
+	}
+	return b.once(fn, func() string { return b.helper(fn.Name(), b.native(fn.Object().(*types.Func)), b.functionLayout(fn)) })
+}
+
+func (b *build) slotName(fn *ssa.Function) string {
+	s := b.slotOf(fn)
+	return b.once(s, func() string { return b.export(fn.Name(), s.Func(b.functionLayout(fn))) })
+}
+
+func (b *build) isNative(fn *ssa.Function) bool {
+	if obj := fn.Object(); obj != nil && !isMain(obj.Pkg()) {
+		return !b.hasBody(fn) || fn.Origin() != nil && fn.Origin().Syntax() == nil
+	}
+	return b.Hooks[fn.Name()] != nil
+}
+
+// native returns a compiled function, or a method as a function of its receiver.
+func (b *build) native(obj *types.Func) any {
+	if isMain(obj.Pkg()) {
+		return b.Hooks[obj.Name()]
+	}
+	if replacement := rt.Replacement(obj.FullName()); replacement != nil {
+		return replacement
+	}
+	if receiver := obj.Signature().Recv(); receiver == nil {
+		if fn, found := packages.Value(obj.Pkg().Path(), obj.Name()); found {
+			return fn.Interface()
+		}
+	} else if method, found := b.typeOf(receiver.Type()).Real().MethodByName(obj.Name()); found {
+		return method.Func.Interface()
+	}
+	b.refuse("%s is not available in a cell", obj.FullName())
+	return nil
+}

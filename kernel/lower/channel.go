@@ -1,0 +1,68 @@
+package lower
+
+// The go statement, channel operations and select are calls to package rt.
+//
+//	go work(n)       go_1(zero_2, work_3, r0)
+//	v, ok := <-ch    r2 = receive_4(r0, &r1)
+//	select { ... }   r2, r3, r4 = select_5(r0, r1), and then a branch on r2
+//
+// In yaegi a goroutine's panic ends the process, a blocked operation cannot be
+// stopped, and goroutines that share a select statement hang.
+
+import (
+	"go/types"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/loopbook/loopbook/kernel/rt"
+)
+
+func (f *function) lowerGo(instr *ssa.Go) {
+	f.bind("go", &instr.Call, f.zero(wordLayout), func(_ unsafe.Pointer, call func()) { rt.Go(call) })
+}
+
+func (f *function) channelOf(v ssa.Value) rt.Channel {
+	t := f.typeOf(v.Type())
+	return rt.Channel{Layout: t.Layout(), Timed: t.Elem.Native == reflect.TypeFor[time.Time]()}
+}
+
+func (f *function) lowerMakeChan(instr *ssa.MakeChan) {
+	c, size := f.channelOf(instr), f.asInt(instr.Size)
+	f.mark()
+	f.emitCall(f.parts(instr), f.sharedHelper("makeChan", c.Make, signature(takes(intLayout), c.Layout)), size)
+}
+
+func (f *function) lowerSend(instr *ssa.Send) {
+	c := f.channelOf(instr.Chan)
+	ch, value := f.operand(instr.Chan), f.registerAs(instr.X, c.Layout.Elem())
+	f.mark()
+	f.emitCall(nil, f.sharedHelper("send", c.Send, signature(takes(c.Layout, reflect.PointerTo(value.layout)))), ch, "&"+value.String())
+}
+
+func (f *function) lowerReceive(instr *ssa.UnOp) {
+	c, ch := f.channelOf(instr.X), f.operand(instr.X)
+	as := signature(takes(c.Layout, reflect.PointerTo(c.Layout.Elem())), boolLayout)
+	f.mark()
+	f.emitCall(f.parts(instr)[1:], f.sharedHelper("receive", c.Receive, as), ch, "&"+f.result(instr).written())
+}
+
+func (f *function) lowerSelect(instr *ssa.Select) {
+	var cases []rt.Case
+	var in, out []reflect.Type
+	var args []string
+	for _, state := range instr.States {
+		c := rt.Case{Channel: f.channelOf(state.Chan), Sends: state.Dir == types.SendOnly}
+		cases, in, args = append(cases, c), append(in, c.Layout), append(args, f.operand(state.Chan))
+		if c.Sends {
+			in, args = append(in, c.Layout.Elem()), append(args, f.operandAs(state.Send, c.Layout.Elem()))
+		}
+	}
+	for _, r := range f.parts(instr) {
+		out = append(out, r.layout)
+	}
+	f.mark()
+	f.emitCall(f.parts(instr), f.export("select", reflect.MakeFunc(signature(in, out...), rt.Select(cases, instr.Blocking))), args...)
+}

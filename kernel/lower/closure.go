@@ -1,0 +1,55 @@
+package lower
+
+// A function literal is made by a function of its own, from the addresses of the
+// variables that it shares.
+//
+//	func() { n++ }    func make_F_1(free0 *int) T_2 { return func() { ... *free0 ... } }
+//	                  r1 = (make_F_1(r0))
+//
+// yaegi keeps a closure in a slot of its maker's frame and restores that slot when
+// the closure returns, so "go func() {...}()" in a loop can run another iteration's.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/loopbook/loopbook/kernel/rt"
+)
+
+func factoryName(record *rt.Function) string { return "make_" + record.Symbol }
+
+// factory wraps the signature and body of a literal.
+func (f *function) factory(literal string) string {
+	var parameters []string
+	for _, free := range f.fn.FreeVars {
+		parameters = append(parameters, f.named[free]+" "+f.typeName(f.layoutOf(free.Type())))
+	}
+	return fmt.Sprintf("func %s(%s) %s {\nreturn func%s\n}",
+		factoryName(f.record), strings.Join(parameters, ", "), f.typeName(f.layoutOf(f.fn.Signature)), literal)
+}
+
+func (f *function) makeClosure(to *register, fn *ssa.Function, bindings []ssa.Value, mayBeTask bool) {
+	var args []string
+	for i, v := range bindings {
+		args = append(args, f.operandAs(v, f.layoutOf(fn.FreeVars[i].Type())))
+	}
+	made := f.registers.add(f.layoutOf(fn.Signature))
+	f.emitCall([]*register{made}, factoryName(f.build.record(fn)), args...)
+	if name := taskName(outermost(fn).Object()); mayBeTask && name != "" && name != "main" && name != f.Entry {
+		naming := f.sharedHelper("named_"+name, rt.Named(name), signature(takes(made.layout), made.layout))
+		f.emitCall([]*register{made}, naming, made.String())
+	}
+	f.convertLayout(to, made)
+}
+
+// escapes reports whether a closure is used other than by being called.
+func escapes(closure *ssa.MakeClosure) bool {
+	return closure.Fn.(*ssa.Function).Synthetic != "range-over-func yield" &&
+		slices.ContainsFunc(*closure.Referrers(), func(user ssa.Instruction) bool {
+			call, ok := user.(ssa.CallInstruction)
+			return !ok || call.Common().Value != closure
+		})
+}

@@ -1,0 +1,126 @@
+package lower
+
+// An interface value is the two words that compiled Go would hold, and helpers
+// make and inspect them.
+//
+//	var s Shape = c      r1 = box_1(&r0)
+//	s.Area()             r2 = (method_Area_2(r1)); r3 = r2(r1.Data)
+//	c, ok := s.(Circle)  r4 = assert_3(r1, &r0)
+//
+// yaegi wraps values in types of its own, which native code can see, and its type
+// switches and assertions disagree with Go's.
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"os"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/rt/forge"
+)
+
+func isFile(t *forge.Type) bool {
+	return t.Kind == reflect.Pointer && t.Name == "" && t.Elem.Native == reflect.TypeFor[os.File]()
+}
+
+func (f *function) lowerBox(instr *ssa.MakeInterface) {
+	to, from := f.typeOf(instr.Type()), f.typeOf(instr.X.Type())
+	if c, ok := instr.X.(*ssa.Const); ok && c.Value != nil && from.Native != nil && to.IsEmptyInterface() {
+		boxed := to.Wrap(constantValue(c, from.Layout()).Convert(from.Native).Interface())
+		f.emit("%s = %s", f.result(instr).written(), f.export("boxed", reflect.ValueOf(forge.At(to.Layout(), unsafe.Pointer(&boxed)).Interface())))
+		return
+	}
+	name := f.once([3]any{"box", to, from}, func() string {
+		box := func(p unsafe.Pointer) forge.Interface { return to.Box(from, p) }
+		if isFile(from) && !to.IsEmptyInterface() {
+			box = func(p unsafe.Pointer) forge.Interface { return to.Wrap(rt.StandIn(*(**os.File)(p))) }
+		}
+		return f.helper("box", box, signature(takes(reflect.PointerTo(from.Layout())), to.Layout()))
+	})
+	f.emitCall(f.parts(instr), name, "&"+f.inRegister(instr.X).String())
+}
+
+func (f *function) changeInterface(instr, x ssa.Value) {
+	to, from := f.typeOf(instr.Type()), f.typeOf(x.Type())
+	if to == from || to.IsEmptyInterface() && from.IsEmptyInterface() {
+		f.assign(f.result(instr), x)
+		return
+	}
+	name := f.once([3]any{"change", to, from}, func() string {
+		change := func(i forge.Interface) forge.Interface { return to.Wrap(from.Unwrap(i)) }
+		if to.IsEmptyInterface() {
+			change = func(i forge.Interface) forge.Interface { return to.Wrap(rt.StoodFor(from.Unwrap(i))) }
+		}
+		return f.helper("change", change, signature(takes(from.Layout()), to.Layout()))
+	})
+	f.emitCall(f.parts(instr), name, f.operand(x))
+}
+
+func (f *function) lowerAssert(instr *ssa.TypeAssert) {
+	to, from := f.typeOf(instr.AssertedType), f.typeOf(instr.X.Type())
+	name := f.once([4]any{"assert", to, from, instr.CommaOk}, func() string {
+		must := !instr.CommaOk
+		assert := func(i forge.Interface, dst unsafe.Pointer) bool {
+			if isFile(to) {
+				i = from.Wrap(rt.StoodFor(from.Unwrap(i)))
+			}
+			ok := from.Assert(i, to, dst)
+			if must && !ok {
+				panic(from.AssertionError(i, to))
+			}
+			return ok
+		}
+		return f.helper("assert", assert, signature(takes(from.Layout(), reflect.PointerTo(to.Layout())), boolLayout))
+	})
+	x := f.operand(instr.X)
+	if !instr.CommaOk {
+		f.mark()
+	}
+	f.emitCall(f.parts(instr)[1:], name, x, "&"+f.result(instr).written())
+}
+
+func (f *function) compareInterfaces(op token.Token, x, y ssa.Value) string {
+	left, right := f.typeOf(x.Type()), f.typeOf(y.Type())
+	name := f.once([4]any{"equal", left, right, op}, func() string {
+		equal := op == token.EQL
+		compare := func(a, b forge.Interface) bool {
+			return (rt.StoodFor(left.Unwrap(a)) == rt.StoodFor(right.Unwrap(b))) == equal
+		}
+		return f.helper("compare", compare, signature(takes(left.Layout(), right.Layout()), boolLayout))
+	})
+	a, b := f.operand(x), f.operand(y)
+	f.mark()
+	return fmt.Sprintf("%s(%s, %s)", name, a, b)
+}
+
+// methodCallee finds the method of a call through an interface.
+func (f *function) methodCallee(call *ssa.CallCommon) callee {
+	receiver := f.inRegister(call.Value)
+	own := f.layoutOf(call.Method.Signature())
+	if replacement := rt.Replacement(call.Method.FullName()); replacement != nil && linkName(call.Value.Type()) == "sync.Locker" {
+		layout := withReceiver(receiver.layout, own)
+		return callee{f.sharedHelper(call.Method.Name(), replacement, layout), layout, []string{receiver.String()}}
+	}
+	index := slices.IndexFunc(sortedMethods(call.Value.Type().Underlying().(*types.Interface)), func(m *types.Func) bool { return m.Id() == call.Method.Id() })
+	method := f.registers.add(withReceiver(wordLayout, own))
+	find := func(i forge.Interface) unsafe.Pointer {
+		if i.Tab == 0 {
+			rt.NilDereference()
+		}
+		return i.MethodFunc(index)
+	}
+	f.mark()
+	hint := fmt.Sprint("method", index, "_", call.Method.Name())
+	f.emitCall([]*register{method}, f.sharedHelper(hint, find, signature(takes(receiver.layout), method.layout)), receiver.String())
+	return callee{method.String(), method.layout, []string{receiver.String() + ".Data"}}
+}
+
+func withReceiver(receiver, method reflect.Type) reflect.Type {
+	return signature(slices.AppendSeq(takes(receiver), method.Ins()), slices.Collect(method.Outs())...)
+}

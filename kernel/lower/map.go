@@ -1,0 +1,50 @@
+package lower
+
+// Maps stay, but a lookup with two results first clears the value.
+//
+//	v, ok := m[k]    r2 = 0; r2, r3 = r0[r1]
+//
+// On a miss, yaegi leaves v as the last time round the loop left it.
+
+import (
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/loopbook/loopbook/kernel/rt"
+)
+
+func (f *function) lowerMakeMap(instr *ssa.MakeMap) {
+	layout, size := f.result(instr).layout, "0"
+	if instr.Reserve != nil {
+		size = f.asInt(instr.Reserve)
+	}
+	f.emitCall(f.parts(instr), f.sharedHelper("makeMap", rt.MakeMap(layout), signature(takes(intLayout), layout)), size)
+}
+
+// entry returns the registers of a map and a key.
+func (f *function) entry(m, key ssa.Value) (*register, *register) {
+	in := f.inRegister(m)
+	return in, f.registerAs(key, in.layout.Key())
+}
+
+func (f *function) lowerLookup(instr *ssa.Lookup) {
+	m, key := f.entry(instr.X, instr.Index)
+	if kind := key.layout.Kind(); kind == reflect.Struct || kind == reflect.Array {
+		f.mark() // it may not be hashable
+	}
+	if !instr.CommaOk {
+		f.emit("%s = %s[%s]", f.result(instr).written(), m, key)
+		return
+	}
+	value, found := f.parts(instr)[0], f.parts(instr)[1]
+	f.emit("%s = %s", value.written(), f.zeroOf(value.layout))
+	f.emit("%s, %s = %s[%s]", value.updated(), found.written(), m, key)
+}
+
+func (f *function) lowerMapUpdate(instr *ssa.MapUpdate) {
+	m, key := f.entry(instr.Map, instr.Key)
+	value := f.registerAs(instr.Value, m.layout.Elem())
+	f.mark()
+	f.emit("%s[%s] = %s", m, key, value)
+}

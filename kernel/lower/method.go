@@ -1,0 +1,72 @@
+package lower
+
+// A method becomes a function that takes its receiver first, and a slot for it
+// goes in the type's real method table.
+//
+//	func (c *Counter) Add(n int)    func Add_1(r0 *T1, r1 int)
+//
+// yaegi keeps an edited method's old body, and hides methods from native code.
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+
+	"github.com/loopbook/loopbook/kernel/packages"
+	"github.com/loopbook/loopbook/kernel/rt/forge"
+)
+
+type methodTable struct {
+	of                      *forge.Type
+	methods, pointerMethods []forge.Method
+}
+
+// makeMethodTables serves every type that the code mentions, since reflection
+// can find the methods of any of them.
+func (b *build) makeMethodTables() {
+	for len(b.untabled) > 0 {
+		t := b.untabled[0]
+		b.untabled = b.untabled[1:]
+		if !types.IsInterface(t) {
+			b.code.tables = append(b.code.tables, methodTable{b.typeOf(t), b.methodsOf(t), b.methodsOf(types.NewPointer(t))})
+		}
+	}
+}
+
+func (b *build) methodsOf(receiver types.Type) (methods []forge.Method) {
+	selections := slices.Collect(types.NewMethodSet(receiver).Methods())
+	slices.SortFunc(selections, func(x, y *types.Selection) int { return compareMethods(x.Obj(), y.Obj()) })
+	for _, selection := range selections {
+		obj := selection.Obj().(*types.Func)
+		if !obj.Exported() && !isMain(obj.Pkg()) && packages.ShimOf(obj.Pkg()) == nil && !types.IsInterface(obj.Signature().Recv().Type()) {
+			continue // the linker has dropped it, or hidden it from reflect
+		}
+		s := b.slotAt(b.methodKey(receiver, obj), obj)
+		if !b.isCurrent(s) {
+			b.provide(b.ssa.MethodValue(selection), s)
+		}
+		method := b.describeMethod(obj)
+		var err error
+		if method.Code, err = s.Code(); err != nil {
+			b.refuse("%v", err)
+		}
+		methods = append(methods, method)
+	}
+	return methods
+}
+
+func (b *build) describeMethod(m *types.Func) forge.Method {
+	return forge.Method{Name: m.Name(), PkgPath: hiddenIn(m), Type: b.typeOf(m.Signature())}
+}
+
+// sortedMethods lists an interface's methods in the order of its method tables.
+func sortedMethods(t *types.Interface) []*types.Func {
+	return slices.SortedFunc(t.Methods(), func(x, y *types.Func) int { return compareMethods(x, y) })
+}
+
+func compareMethods(x, y types.Object) int {
+	if x.Exported() != y.Exported() {
+		return cmp.Compare(hiddenIn(x), hiddenIn(y))
+	}
+	return cmp.Or(cmp.Compare(x.Name(), y.Name()), cmp.Compare(hiddenIn(x), hiddenIn(y)))
+}
