@@ -33,16 +33,21 @@ func (f *function) lowerCall(instr *ssa.Call) {
 	c := f.callee(&instr.Call)
 	if fn, ok := instr.Call.Value.(*ssa.Function); ok && fn.Parent() == nil && !f.isNative(fn) {
 		// A direct call is the fastest, but yaegi drops the sign of a zero in it.
-		if own := f.defined[f.slotOf(fn)]; own != nil && !slices.ContainsFunc(slices.Collect(c.layout.Ins()), holdsFloat) {
+		if own := f.code.defined[f.slotOf(fn)]; own != nil && !slices.ContainsFunc(slices.Collect(c.layout.Ins()), holdsFloat) {
 			c.text = own.Symbol
 		}
 	}
 	var results []*register
-	if len(*instr.Referrers()) > 0 {
+	watcher := f.Watchers[instr.Pos()]
+	if len(*instr.Referrers()) > 0 || watcher != nil {
 		results = f.parts(instr)
 	}
 	f.mark()
 	f.emitCall(results, c.text, c.args...)
+	if watcher != nil {
+		err := results[len(results)-1]
+		f.emit("if %s.Tab != 0 { %s(%[1]s) }", err, f.helper("unread", watcher, signature(takes(err.layout))))
+	}
 }
 
 func holdsFloat(layout reflect.Type) bool {
@@ -121,12 +126,16 @@ func (b *build) functionLayout(fn *ssa.Function) reflect.Type {
 }
 
 // functionName returns the symbol of a function that is not a literal.
-func (b *build) functionName(fn *ssa.Function) string {
-	if !b.isNative(fn) {
-		b.provide(fn, b.slotOf(fn))
-		return b.slotName(fn)
+func (f *function) functionName(fn *ssa.Function) string {
+	if f.isNative(fn) {
+		return f.once(fn, func() string { return f.helper(fn.Name(), f.native(fn.Object().(*types.Func)), f.functionLayout(fn)) })
 	}
-	return b.once(fn, func() string { return b.helper(fn.Name(), b.native(fn.Object().(*types.Func)), b.functionLayout(fn)) })
+	// An instance calls the methods of its type arguments without naming them.
+	if need := f.Binding(fn.Object()); need != nil && len(f.owner.TypeArgs()) > 0 && !slices.Contains(f.record.Needs, need) {
+		f.record.Needs = append(f.record.Needs, need)
+	}
+	f.provide(fn, f.slotOf(fn))
+	return f.slotName(fn)
 }
 
 func (b *build) slotName(fn *ssa.Function) string {

@@ -56,8 +56,10 @@ type Source struct {
 	Binding func(types.Object) *rt.Binding
 	// Retired reports whether this source ends a meaning.
 	Retired func(*rt.Binding) bool
-	// Hooks are native functions, which the source declares without a body.
+	// Hooks are native functions that the source calls as if they were its own.
 	Hooks map[string]any
+	// Watchers hear the non-nil errors of calls, by the call's opening parenthesis.
+	Watchers map[token.Pos]func(error)
 }
 
 // An Error is Go that cannot be run as Go would run it.
@@ -71,7 +73,7 @@ func (e *Error) Error() string { return e.Message }
 // Code is a lowered Source.
 type Code struct {
 	unit    rt.Unit
-	filled  map[*slot][]*rt.Binding
+	defined map[*slot]*rt.Function
 	tables  []methodTable
 	entries []*rt.Slot
 }
@@ -90,8 +92,8 @@ func (c *Code) Load() error {
 // Install makes the loaded code's functions and methods the program's.
 func (c *Code) Install() {
 	c.unit.Install()
-	for s, needs := range c.filled {
-		s.needs = needs
+	for s, function := range c.defined {
+		s.needs = function.Needs
 	}
 	for _, table := range c.tables {
 		table.of.SetMethods(table.methods, table.pointerMethods)
@@ -119,7 +121,6 @@ type build struct {
 	hashes    map[*types.TypeName]string
 	untabled  []types.Type
 	functions map[*ssa.Function]*rt.Function
-	defined   map[*slot]*rt.Function
 	queue     []*ssa.Function
 
 	owner *ssa.Function // the declared function in which local types now belong
@@ -130,13 +131,12 @@ type build struct {
 func (p *Program) Lower(source Source) (code *Code, err error) {
 	b := &build{
 		Program: p, Source: source, symbols: newSymbols(),
-		code:      Code{filled: map[*slot][]*rt.Binding{}},
+		code:      Code{defined: map[*slot]*rt.Function{}},
 		ssa:       ssa.NewProgram(packages.Fset, ssa.InstantiateGenerics|ssa.BareInits),
 		known:     map[types.Type]*forge.Type{},
 		visited:   map[*forge.Type]bool{},
 		hashes:    map[*types.TypeName]string{},
 		functions: map[*ssa.Function]*rt.Function{},
-		defined:   map[*slot]*rt.Function{},
 	}
 	defer func() {
 		switch value := recover().(type) {

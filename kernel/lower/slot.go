@@ -76,7 +76,7 @@ func promotion(receiver types.Type, m *types.Func) []int {
 
 // isCurrent reports whether s will hold an up-to-date function once this code is installed.
 func (b *build) isCurrent(s *slot) bool {
-	return b.defined[s] != nil || s.Ready() && !slices.ContainsFunc(s.needs, b.Retired)
+	return b.code.defined[s] != nil || s.Ready() && !slices.ContainsFunc(s.needs, b.Retired)
 }
 
 // provide lowers fn into its slot, unless an earlier cell has, or its body is not here.
@@ -95,7 +95,7 @@ func (b *build) hasBody(fn *ssa.Function) bool {
 
 func (b *build) define(fn *ssa.Function, s *slot) {
 	record := b.record(fn)
-	record.Slot, b.defined[s], b.code.filled[s] = s.Slot, record, record.Needs
+	record.Slot, b.code.defined[s] = s.Slot, record
 }
 
 // record queues fn to be lowered.

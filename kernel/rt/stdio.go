@@ -45,7 +45,7 @@ func StandIn(f *os.File) any {
 	if f == stdin || f == stdout || f == stderr {
 		return standardFile{f}
 	}
-	return nil
+	return f
 }
 
 // StoodFor undoes StandIn.

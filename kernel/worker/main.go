@@ -1,8 +1,8 @@
 package worker
 
-import "errors"
+import "github.com/loopbook/loopbook/kernel/eval"
 
 // Main makes this process a worker that runs Go cells. See Serve.
 func Main() error {
-	return errors.New("this build has no evaluator")
+	return Serve(func(config eval.Config) Evaluator { return eval.New(config) })
 }

@@ -1,0 +1,162 @@
+package eval
+
+import (
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+	"unsafe"
+
+	"github.com/loopbook/loopbook/kernel/lower"
+	"github.com/loopbook/loopbook/kernel/packages"
+	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/vet"
+	"github.com/loopbook/loopbook/loop"
+)
+
+// A compilation takes a settled change to loaded code.
+type compilation struct {
+	*change
+	source   lower.Source
+	warnings []problem
+	// globals are the variables of the cell's own, which lookup does not find yet.
+	globals map[*types.Var]*declaration
+	// anticipated are the names that were declared ahead of their statements, until those run.
+	anticipated map[string]bool
+	value       map[string]any // of the last expression
+}
+
+func (c *change) newCompilation() *compilation {
+	return &compilation{change: c, globals: map[*types.Var]*declaration{}, anticipated: map[string]bool{}, source: lower.Source{
+		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Entry: entryName,
+		Hooks: map[string]any{}, Watchers: map[token.Pos]func(error){},
+	}}
+}
+
+// compile checks and lowers the change's cell.
+func (c *change) compile() (*compilation, *lower.Code, *Failure) {
+	problems := c.parse()
+	if problems == nil {
+		problems = c.settle()
+	}
+	if problems == nil {
+		problems = c.staleUses()
+	}
+	if problems != nil {
+		return nil, nil, compileFailure(problems)
+	}
+	compiled := c.newCompilation()
+	compiled.vet()
+	compiled.adoptVariables()
+	if c.statements != nil {
+		compiled.watchUnreadErrors()
+		compiled.rewriteStatements()
+	}
+	code, failure := compiled.lower()
+	return compiled, code, failure
+}
+
+// staleUses refuses statements that name what is stale. A function may: it could be
+// cured before it is called.
+func (c *change) staleUses() (problems []problem) {
+	if c.statements == nil {
+		return nil
+	}
+	for node := range ast.Preorder(c.entry()) {
+		if name, ok := node.(*ast.Ident); ok {
+			if d := c.lookup(keyOf(c.checked.info.Uses[name])); d != nil && c.meaningOf(d).stale != "" {
+				problems = append(problems, c.statements.problemAt(name.Pos(), c.meaningOf(d).stale))
+			}
+		}
+	}
+	return problems
+}
+
+func (c *compilation) vet() {
+	for _, p := range append(c.pieces[:len(c.pieces):len(c.pieces)], c.statements) {
+		if p != nil {
+			for _, warning := range vet.Check(packages.Fset, p.declaration(), c.checked.info) {
+				c.warnings = append(c.warnings, p.problemAt(warning.Pos, warning.Message))
+			}
+		}
+	}
+}
+
+// adoptVariables gives the cell's package-level variables the form that outlives its syntax.
+func (c *compilation) adoptVariables() {
+	for key, d := range c.fresh {
+		switch {
+		case d == nil || d.kind != kind(token.VAR):
+		case d.variable != nil:
+			c.anticipated[key] = true
+		default:
+			delete(c.fresh, key)
+			adopted := c.newVariable(key, c.checked.info.Defs[d.name].Type())
+			c.fresh[key], c.meanings[adopted] = adopted, c.meanings[d]
+			delete(c.meanings, d)
+		}
+	}
+}
+
+func (c *compilation) lower() (*lower.Code, *Failure) {
+	c.watchAwaits()
+	retired := c.retirements()
+	c.source.Retired = func(b *rt.Binding) bool { return retired[b] != "" }
+	c.source.Position, c.source.Storage, c.source.Binding = c.position, c.storage, c.binding
+	code, err := c.session.program.Lower(c.source)
+	if refusal, ok := errors.AsType[*lower.Error](err); ok {
+		at := problem{c.origin, 0, refusal.Message}
+		if p := c.checked.pieceAt(refusal.Pos); p != nil {
+			at = p.problemAt(refusal.Pos, refusal.Message)
+		}
+		return nil, compileFailure([]problem{at})
+	}
+	if err := code.Load(); err != nil {
+		panic(err)
+	}
+	return code, nil
+}
+
+func (c *compilation) position(pos token.Pos) loop.Position {
+	if p := c.checked.pieceAt(pos); p != nil && p.offsetOf(pos) >= p.start {
+		return p.position(pos)
+	}
+	return loop.Position{}
+}
+
+func (c *compilation) storage(v *types.Var, layout reflect.Type) unsafe.Pointer {
+	d := c.globals[v]
+	if d == nil {
+		d = c.lookup(keyOf(v))
+	}
+	if d == nil {
+		return nil
+	}
+	return d.variable.storage.address(layout)
+}
+
+func (c *compilation) binding(obj types.Object) *rt.Binding {
+	if v, ok := obj.(*types.Var); ok && c.globals[v] != nil {
+		return c.session.binding(c.globals[v], c.globals[v].variableFingerprint())
+	}
+	if d := c.lookup(keyOf(obj)); d != nil {
+		return c.bindingOf(d)
+	}
+	return nil
+}
+
+// watchAwaits reports a cancellation that is dropped unread.
+func (c *compilation) watchAwaits() {
+	for _, file := range c.checked.files {
+		for node := range ast.Preorder(file) {
+			stmt, ok := node.(ast.Stmt)
+			if !ok {
+				continue
+			}
+			if call := vet.DroppedAwait(stmt, c.checked.info); call != nil && c.source.Watchers[call.Lparen] == nil {
+				c.source.Watchers[call.Lparen] = rt.DroppedAwait(c.position(call.Pos()))
+			}
+		}
+	}
+}

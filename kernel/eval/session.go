@@ -1,0 +1,114 @@
+package eval
+
+import (
+	"fmt"
+	"go/token"
+	"os"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+
+	"github.com/loopbook/loopbook/kernel/cell"
+	"github.com/loopbook/loopbook/kernel/lower"
+	"github.com/loopbook/loopbook/kernel/packages"
+	"github.com/loopbook/loopbook/kernel/rt"
+)
+
+// A Session is the state of one notebook. Only Interrupt may be called while
+// another method runs. The process's standard streams belong to the latest session.
+type Session struct {
+	config  Config
+	program *lower.Program
+	running atomic.Pointer[rt.Scope]
+
+	imports  imports
+	declared map[string]*declaration
+	methods  index // by type
+	users    index // by what they use
+	bindings map[[2]string]*rt.Binding
+	commits  int
+}
+
+// New returns a session with nothing declared.
+func New(config Config) *Session {
+	rt.Connect(rt.Console{Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine})
+	os.Args = os.Args[:1:1] // the kernel's arguments are not the cell's
+	return &Session{
+		config: config, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
+		methods: index{}, users: index{}, bindings: map[[2]string]*rt.Binding{},
+	}
+}
+
+// Warm loads what most first cells need.
+func (s *Session) Warm() {
+	for _, path := range []string{"fmt", "time", "loop"} {
+		_, _ = packages.Import(path) // a cell that needs it will report the error
+	}
+}
+
+// Run runs a cell.
+func (s *Session) Run(c Cell) (outcome Outcome) {
+	scope := rt.NewScope()
+	s.running.Store(scope)
+	defer s.running.Store(nil)
+	defer func() {
+		if fault := recover(); fault != nil {
+			outcome = Outcome{Failure: internalFailure(fault)}
+		}
+	}()
+	name := fmt.Sprintf("In[%d]", c.Number)
+	if c.Number == 0 {
+		name = "In[ ]"
+	}
+	return s.runMagic(scope, newOrigin(name, cell.Clean(c.Source), 1))
+}
+
+func internalFailure(fault any) *Failure {
+	return plainFailure("internal error", fmt.Sprintf(
+		"%v\nThe fault is Loopbook's, not your code's. Please report it with this cell.\n\n%s", fault, debug.Stack()))
+}
+
+// Interrupt stops the running cell, if there is one. It does not wait.
+func (s *Session) Interrupt() {
+	if scope := s.running.Load(); scope != nil {
+		scope.Interrupt()
+	}
+}
+
+func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
+	c := s.newChange(from)
+	defer c.release()
+	compiled, code, failure := c.compile()
+	if failure != nil {
+		return Outcome{Failure: failure}
+	}
+	for _, warning := range compiled.warnings {
+		rt.Warn(strings.Join(warning.lines(), "\n"))
+	}
+	c.commit(code)
+	for _, d := range c.fresh {
+		if d != nil && d.kind == kind(token.VAR) {
+			d.variable.storage.clear()
+		}
+	}
+	ending := scope.Run(code.Run)
+	rt.DiscardInput()
+	compiled.withdrawAnticipated()
+	if ending != nil {
+		message, _, _ := strings.Cut(ending.Message, "\n")
+		return Outcome{Failure: &Failure{Name: string(ending.Kind), Message: message, Traceback: strings.Split(ending.Report(), "\n")}}
+	}
+	return Outcome{Value: compiled.value}
+}
+
+// withdrawAnticipated removes the variables whose statements never ran.
+func (c *compilation) withdrawAnticipated() {
+	if len(c.anticipated) == 0 {
+		return
+	}
+	withdrawal := c.session.newChange(c.origin)
+	for name := range c.anticipated {
+		withdrawal.fresh[name] = nil
+	}
+	withdrawal.refresh()
+}

@@ -1,0 +1,115 @@
+package eval
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/loopbook/loopbook/display"
+	"github.com/loopbook/loopbook/kernel/rt"
+)
+
+var errorType = types.Universe.Lookup("error").Type()
+
+// endsInError reports whether an expression's last value is an error.
+func endsInError(t types.Type) bool {
+	if tuple, ok := t.(*types.Tuple); ok {
+		return tuple.Len() > 0 && endsInError(tuple.At(tuple.Len()-1).Type())
+	}
+	return t != nil && types.Identical(t, errorType)
+}
+
+// calleeOf returns the function or method that e calls, or nil.
+func calleeOf(e ast.Expr, info *types.Info) *types.Func {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		callee, _ := typeutil.Callee(info, call).(*types.Func)
+		return callee
+	}
+	return nil
+}
+
+func callsOurs(e ast.Expr, info *types.Info) bool {
+	callee := calleeOf(e, info)
+	return callee != nil && callee.Pkg() != nil && isOurs(callee.Pkg().Path())
+}
+
+func prints(callee *types.Func) bool {
+	name := callee.FullName()
+	return strings.HasPrefix(name, "fmt.Print") || strings.HasPrefix(name, "fmt.Fprint") ||
+		name == "io.WriteString" || name == "(*os.File).Write" || name == "(*os.File).WriteString"
+}
+
+// watchUnreadErrors shows the errors that top-level calls to our packages drop,
+// also in main, where a pasted program has its loop.Run.
+func (c *compilation) watchUnreadErrors() {
+	info, last := c.checked.info, lastExpression(c.entry())
+	bodies := []ast.Node{c.entry().Body}
+	if main := c.fresh["main"]; main != nil && main.function() != nil {
+		bodies = append(bodies, main.function().Body)
+	}
+	for _, body := range bodies {
+		ast.Inspect(body, func(node ast.Node) bool {
+			if stmt, ok := node.(*ast.ExprStmt); ok && stmt != last && callsOurs(stmt.X, info) && endsInError(info.TypeOf(stmt.X)) {
+				c.source.Watchers[ast.Unparen(stmt.X).(*ast.CallExpr).Lparen] = showUnread
+			}
+			_, isFunction := node.(*ast.FuncLit)
+			return !isFunction
+		})
+	}
+}
+
+func showUnread(err error) {
+	if !failsCell(err) {
+		_, _ = fmt.Fprintln(rt.Stderr(), errorText(err))
+	}
+}
+
+// failsCell fails the running cell if err is the panic of a task.
+func failsCell(err error) bool {
+	ending := rt.TaskPanic(err)
+	return ending != nil && rt.Fail(ending)
+}
+
+func errorText(err any) string { return fmt.Sprint("error: ", err) }
+
+// showing returns the statement that evaluates and shows the last expression.
+func (r *rewriting) showing(last *ast.ExprStmt) ast.Stmt {
+	if callee := calleeOf(last.X, r.info); r.info.Types[last.X].IsVoid() || callee != nil && prints(callee) {
+		return last
+	}
+	mayFail, ours := endsInError(r.info.TypeOf(last.X)), callsOurs(last.X, r.info)
+	compiled := r.compilation
+	return r.call(r.hook("show", func(values ...any) {
+		if mayFail {
+			err, _ := values[len(values)-1].(error)
+			if values = values[:len(values)-1]; err != nil {
+				if !ours || !failsCell(err) {
+					compiled.value = map[string]any{"text/plain": errorText(err)}
+				}
+				return
+			}
+		}
+		compiled.value = bundle(values)
+	}), last.Pos(), last.X)
+}
+
+func bundle(values []any) map[string]any {
+	if len(values) == 0 {
+		return nil
+	}
+	if rich, ok := display.BundleOf(values[0]); ok && len(values) == 1 {
+		return rich
+	}
+	texts := slices.Repeat([]string{""}, len(values))
+	for i, value := range values {
+		if texts[i] = fmt.Sprint(value); reflect.ValueOf(value).Kind() == reflect.Func && strings.HasPrefix(texts[i], "0x") {
+			texts[i] = fmt.Sprintf("%T", value) // an address says nothing
+		}
+	}
+	return map[string]any{"text/plain": strings.Join(texts, " ")}
+}
