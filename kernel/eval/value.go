@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/loopbook/loopbook/display"
+	"github.com/loopbook/loopbook/tutorial/display"
 	"github.com/loopbook/loopbook/kernel/rt"
 )
 

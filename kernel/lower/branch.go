@@ -26,6 +26,7 @@ import (
 func (f *function) lowerBlocks() {
 	for _, b := range f.fn.Blocks {
 		f.starts = append(f.starts, &block{label: fmt.Sprint("b", b.Index, ":")})
+		f.hasLabel = f.hasLabel || b.Index > 0 && b != f.fn.Recover && isLabel(b.Comment)
 		f.findFolds(b)
 	}
 	f.findLocals()
@@ -90,7 +91,8 @@ func (f *function) jump(from *ssa.BasicBlock, successor int) {
 			f.assign(f.incoming(phi), phi.Edges[edge])
 		}
 	}
-	if to.Index <= from.Index && f.closesLoop(from, to) {
+	// With goto, a loop may have several ways in, and so no head.
+	if to.Dominates(from) || f.hasLabel && to.Index <= from.Index {
 		f.poll(from, to)
 	}
 	target := f.starts[to.Index]
@@ -98,17 +100,8 @@ func (f *function) jump(from *ssa.BasicBlock, successor int) {
 	f.current.next = append(f.current.next, target)
 }
 
-// closesLoop reports whether a jump to an earlier block may go round. Every cycle
-// has such a jump, but so has many an else that rejoins its if.
-func (f *function) closesLoop(from, to *ssa.BasicBlock) bool {
-	hasGoto := slices.ContainsFunc(f.fn.Blocks, func(b *ssa.BasicBlock) bool { return isLabel(b.Comment) })
-	return hasGoto || to.Dominates(from)
-}
-
 // isLabel tells a block that a label names from those that go/ssa names, such as "if.then".
-func isLabel(comment string) bool {
-	return comment != "entry" && comment != "recover" && token.IsIdentifier(comment)
-}
+func isLabel(comment string) bool { return token.IsIdentifier(comment) }
 
 func (f *function) incoming(phi *ssa.Phi) *register {
 	if f.assigned[phi] == nil {

@@ -40,9 +40,10 @@ type function struct {
 	folded    map[ssa.Instruction]bool  // written out where they are used
 	appended  map[ssa.Value]ssa.Value   // the only element of an append's slice
 
-	blocks  []*block
-	starts  []*block // by go/ssa's index
-	current *block
+	blocks   []*block
+	starts   []*block // by go/ssa's index
+	current  *block
+	hasLabel bool
 
 	at    token.Pos // of the instruction being lowered
 	site  *site     // what the variable at holds, if known
@@ -149,7 +150,7 @@ func (f *function) finish(results []reflect.Type) string {
 	if len(results) > 0 {
 		header += "(" + strings.Join(resultNames, ", ") + ") "
 	}
-	return header + "{\ngoto start\nvar at *Site\n" + declarations.String() + "start:\n" + f.statements() + "}"
+	return header + "{\ngoto start\nvar at *Site\n" + declarations.String() + "start: ;\n" + f.statements() + "}"
 }
 
 func (f *function) statements() string {
@@ -170,17 +171,13 @@ func (f *function) statements() string {
 		}
 	}
 	var text strings.Builder
-	afterLabel := true
 	for _, l := range lines {
-		isLabel := strings.HasSuffix(l, ":")
-		if l == "" || isLabel && !labels[l] {
-			continue
+		if labels[l] {
+			// yaegi miswires a label on an if, a goto or a return.
+			text.WriteString(l + " ;\n")
+		} else if l != "" && !strings.HasSuffix(l, ":") {
+			text.WriteString(l + "\n")
 		}
-		if isLabel && afterLabel {
-			text.WriteString("at = at\n") // yaegi cannot label a label
-		}
-		text.WriteString(l + "\n")
-		afterLabel = isLabel
 	}
 	return text.String()
 }

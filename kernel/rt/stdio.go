@@ -40,7 +40,7 @@ func Stderr() io.Writer { return standardFile{stderr} }
 // of the process's three. A pipe behind each would lose the order between them.
 type standardFile struct{ *os.File }
 
-// StandIn returns what goes into an interface in place of f, or nil for f itself.
+// StandIn returns what goes into an interface in place of f.
 func StandIn(f *os.File) any {
 	if f == stdin || f == stdout || f == stderr {
 		return standardFile{f}
@@ -87,7 +87,7 @@ func (f standardFile) WriteTo(w io.Writer) (int64, error) {
 }
 
 func (f standardFile) Close() error {
-	if StandIn(f.File) != nil {
+	if StandIn(f.File) != any(f.File) {
 		return nil // later cells need it
 	}
 	return f.File.Close()
