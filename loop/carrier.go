@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"iter"
 	"runtime"
 
 	"github.com/loopbook/loopbook/loop/internal/goroutine"
@@ -10,16 +9,11 @@ import (
 // maxIdleCarriers bounds the stacks that a loop keeps for later tasks.
 const maxIdleCarriers = 256
 
-// A carrier is the stack that a task pauses on. It is a generator, as in the
-// toy loop, made by iter.Pull: next runs it and yield comes back, with no
-// scheduler in between. One carrier serves many tasks in a row, because making
-// one costs ten times as much as a switch.
+// A carrier is the stack that a task pauses on. One carrier serves many tasks in
+// a row, because making one costs as much as twenty switches.
 type carrier struct {
-	next  func() (struct{}, bool)
-	stop  func()
-	yield func(struct{}) bool
-
-	task    *Task
+	stack
+	task    *Task // nil while it is idle
 	state   carrierState
 	err     error     // what the task's coroutine returned
 	run     int       // the loop's run in which it last moved
@@ -40,7 +34,7 @@ func (l *EventLoop) carrierFor(t *Task) *carrier {
 		c, l.idle = l.idle[last], l.idle[:last]
 	} else {
 		c = &carrier{run: l.runs}
-		c.next, c.stop = iter.Pull(c.serve)
+		c.start(c.serve)
 	}
 	c.task, c.state = t, carrying
 	return c
@@ -48,17 +42,18 @@ func (l *EventLoop) carrierFor(t *Task) *carrier {
 
 func (l *EventLoop) retireIdleCarriers() {
 	for _, c := range l.idle {
-		c.stop()
+		l.stack.seeOut(&c.stack)
 	}
 	l.idle = nil
 }
 
-// resume switches to the task until it pauses or ends. It reports whether it
-// ended by runtime.Goexit.
-func (t *Task) resume() (exited bool) {
-	l, c := t.loop, t.carrier
+// resume switches to t, and returns when that task, or one that it has passed
+// on to, pauses or ends. It reports whether the task ended by runtime.Goexit.
+func (l *EventLoop) resume(t *Task) (exited bool) {
 	l.resumed.Store(t)
-	c.next()
+	l.stack.switchTo(&t.carrier.stack)
+	t = l.resumed.Load()
+	c := t.carrier
 	if c.state == carrying {
 		return false
 	}
@@ -68,23 +63,24 @@ func (t *Task) resume() (exited bool) {
 	c.task, c.err = nil, nil
 	switch exited = c.state == exiting; {
 	case exited:
-		c.bury()
+		l.bury(c)
 	case len(l.idle) < maxIdleCarriers:
 		l.idle = append(l.idle, c)
 	default:
-		c.stop()
+		l.stack.seeOut(&c.stack)
 	}
 	t.end(err)
 	return exited
 }
 
-// serve is the body of the generator.
-func (c *carrier) serve(yield func(struct{}) bool) {
-	c.yield = yield
-	defer c.holdBackExit()
-	for more := true; more; more = yield(struct{}{}) {
+// serve is the life of a carrier. It ends when it is woken with no task.
+func (c *carrier) serve() {
+	l := c.task.loop
+	defer c.holdBackExit(l)
+	for c.task != nil {
 		c.carry()
 		c.state = returned
+		c.switchTo(&l.stack)
 	}
 }
 
@@ -96,12 +92,27 @@ func (c *carrier) carry() {
 	c.err = t.coro(t)
 }
 
-// suspend switches back to the loop, and returns when the task's next step begins.
-func (c *carrier) suspend() {
-	c.yield(struct{}{})
-	if t := c.task; c.run != t.loop.runs || c.inquiry != nil || t.killed {
-		c.wakeUnusually()
+// successor returns who runs once a task has paused: the loop, or at once the
+// next task of this turn, if the loop would do nothing but resume it.
+func (l *EventLoop) successor() *stack {
+	if len(l.batch) == 0 || l.observer != nil || l.scope != nil {
+		return &l.stack
 	}
+	e := l.batch[0]
+	t, isTask := e.job.(*Task)
+	if !isTask || t.carrier == nil || e.scope != nil {
+		return &l.stack
+	}
+	l.batch = l.batch[1:]
+	l.watchdog.reset()
+	t.wake(e.from)
+	l.resumed.Store(t)
+	return &t.carrier.stack
+}
+
+// wokenUnusually reports whether the task is woken for more than its next step.
+func (c *carrier) wokenUnusually() bool {
+	return c.run != c.task.loop.runs || c.inquiry != nil || c.task.killed
 }
 
 func (c *carrier) wakeUnusually() {
@@ -115,7 +126,7 @@ func (c *carrier) wakeUnusually() {
 			break
 		}
 		*c.inquiry, c.inquiry = Caller(), nil
-		c.yield(struct{}{})
+		c.switchTo(&t.loop.stack)
 	}
 	if t.killed {
 		runtime.Goexit()
@@ -127,7 +138,7 @@ func (c *carrier) wakeUnusually() {
 func (t *Task) position() (p Position) {
 	if t.carrier != nil {
 		t.carrier.inquiry = &p
-		t.carrier.next()
+		t.loop.stack.switchTo(&t.carrier.stack)
 	}
 	return p
 }
@@ -142,21 +153,21 @@ func (t *Task) kill() {
 		t.end(ErrCancelled)
 		return
 	}
-	t.resume()
+	t.loop.resume(t)
 }
 
 // holdBackExit keeps a runtime.Goexit from spreading to the loop's goroutine,
 // as iter.Pull would have it, while that may have other tasks to unwind. The
 // carrier reports back, and then trades its exit for a panic that bury recovers.
-func (c *carrier) holdBackExit() {
+func (c *carrier) holdBackExit(l *EventLoop) {
 	if c.state == carrying {
 		c.state = exiting
-		c.yield(struct{}{})
+		c.switchTo(&l.stack)
 		panic(exiting)
 	}
 }
 
-func (c *carrier) bury() {
+func (l *EventLoop) bury(c *carrier) {
 	defer func() { _ = recover() }()
-	c.stop()
+	l.stack.seeOut(&c.stack)
 }

@@ -163,7 +163,7 @@ func (l *EventLoop) abort() {
 		for _, timer := range l.timers {
 			timer.index = -1
 		}
-		l.ready, l.spare, l.timers, l.failed = nil, nil, nil, nil
+		l.ready, l.batch, l.spare, l.timers, l.failed = nil, nil, nil, nil, nil
 		l.closing = l.closed
 		if l.observer = o; o != nil {
 			o.pending = nil

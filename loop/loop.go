@@ -14,6 +14,7 @@ import (
 // takes effect at the start of its next turn.
 type EventLoop struct {
 	ready  []entry // what the next turn runs, first in, first out
+	batch  []entry // what this turn has yet to run
 	spare  []entry // the last turn's batch, kept for its memory
 	timers timerHeap
 	turns  int
@@ -24,6 +25,7 @@ type EventLoop struct {
 	tasks  taskList   // unfinished, oldest first
 	failed []*Task    // finished with an error that may never be read
 	idle   []*carrier // coroutines between tasks
+	stack  stack      // of the goroutine that runs the loop
 
 	began      time.Time
 	virtual    bool
@@ -93,8 +95,10 @@ func (l *EventLoop) turn() {
 	l.watchdog.reset() // the loop's own work is no task's fault
 
 	batch := l.ready
-	l.ready = l.spare[:0]
-	for _, e := range batch {
+	l.batch, l.ready = batch, l.spare[:0]
+	for len(l.batch) > 0 {
+		e := l.batch[0]
+		l.batch = l.batch[1:]
 		l.scope = e.scope
 		if l.observer == nil {
 			e.job.run(e.from)

@@ -14,9 +14,9 @@ import (
 // loop, and only from inside it.
 type Scope struct {
 	// Divert, if set, is offered every timer that the scope's entries set,
-	// Sleep(0) included. It declines by returning nil. Otherwise the timer waits
-	// for fire, which queues it as an entry of the scope; if the timer is
-	// cancelled first, cancel is called.
+	// and Sleep(0), for which alone d is 0. It declines by returning nil. Otherwise
+	// the timer waits for fire, which queues it as an entry of the scope; if the
+	// timer is cancelled first, cancel is called.
 	Divert func(d time.Duration, fire func()) (cancel func())
 
 	loop    *EventLoop

@@ -133,12 +133,7 @@ func (l *EventLoop) Tasks() []*Task { return l.tasks.all() }
 
 // run is one step of the task, as the loop sees it. from is what woke it.
 func (t *Task) run(from *future) {
-	t.awaiting, t.wakeErr = nil, nil
-	if t.mustCancel {
-		t.mustCancel, t.wakeErr = false, ErrCancelled
-	} else if from != nil {
-		t.wakeErr = from.retrieve()
-	}
+	t.wake(from)
 	if t.loop.observer != nil {
 		t.loop.observer.stepping(t)
 	}
@@ -150,8 +145,18 @@ func (t *Task) run(from *future) {
 		}
 		t.carrier = t.loop.carrierFor(t)
 	}
-	if exited := t.resume(); exited {
+	if exited := t.loop.resume(t); exited {
 		runtime.Goexit() // as if the coroutine had been an ordinary call
+	}
+}
+
+// wake decides what the task's pause will return.
+func (t *Task) wake(from *future) {
+	t.awaiting, t.wakeErr = nil, nil
+	if t.mustCancel {
+		t.mustCancel, t.wakeErr = false, ErrCancelled
+	} else if from != nil {
+		t.wakeErr = from.retrieve()
 	}
 }
 
@@ -173,7 +178,10 @@ func (t *Task) pause(a awaitable) error {
 			t.mustCancel = false
 		}
 	}
-	t.carrier.suspend()
+	t.carrier.switchTo(t.loop.successor())
+	if t.carrier.wokenUnusually() {
+		t.carrier.wakeUnusually()
+	}
 	return t.wakeErr
 }
 

@@ -67,7 +67,7 @@ func (tm *Timer) set(d time.Duration) {
 	if l.observer != nil {
 		l.observer.timer(TimerSet, tm)
 	}
-	if !l.scope.divert(tm, d) {
+	if !l.scope.divert(tm, max(d, 1)) {
 		heap.Push(&l.timers, tm)
 	}
 }

@@ -74,17 +74,23 @@ func acquire(ctx context.Context, lock *flock.Flock, out io.Writer) error {
 	return err
 }
 
-// lastLine follows an installer's output: its last line is the progress, and
-// after a failure the cause.
-type lastLine struct {
-	status *progress.Line
-	text   string
+// A follower reads an installer's output. Its latest line is the progress, and
+// its first line about an error is the cause of a failure: advice follows that.
+type follower struct {
+	status        *progress.Line
+	latest, cause string
 }
 
-func (l *lastLine) Write(p []byte) (int, error) {
-	if chunk := strings.TrimSpace(string(p)); chunk != "" {
-		l.text = strings.TrimSpace(chunk[strings.LastIndexAny(chunk, "\r\n")+1:])
-		l.status.Set(l.text)
+func (f *follower) Write(p []byte) (int, error) {
+	for line := range strings.FieldsFuncSeq(string(p), func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		f.latest = line
+		if f.cause == "" && (strings.Contains(line, "error ") || strings.Contains(strings.ToLower(line), "error:")) {
+			f.cause = line
+		}
 	}
+	f.status.Set(f.latest)
 	return len(p), nil
 }

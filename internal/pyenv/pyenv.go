@@ -3,6 +3,7 @@
 package pyenv
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,7 +92,7 @@ func (e Env) Ensure(ctx context.Context, out io.Writer) error {
 		fmt.Fprintf(out, "%s failed: %v\n", tool.name, err)
 		tried = append(tried, tool.name)
 	}
-	return fmt.Errorf("%s failed (see %s)", strings.Join(tried, " and "), log.Name())
+	return fmt.Errorf("tried %s (see %s)", strings.Join(tried, ", "), log.Name())
 }
 
 func (e Env) create(ctx context.Context, tool installer, log, out io.Writer) error {
@@ -102,13 +103,13 @@ func (e Env) create(ctx context.Context, tool installer, log, out io.Writer) err
 	defer status.Stop()
 	for _, argv := range tool.commands(tool.name, e) {
 		fmt.Fprintln(log, "$", strings.Join(argv, " "))
-		tail := &lastLine{status: status}
+		output := &follower{status: status}
 		command := exec.CommandContext(ctx, argv[0], argv[1:]...)
-		command.Stdout = io.MultiWriter(log, tail)
+		command.Stdout = io.MultiWriter(log, output)
 		command.Stderr = command.Stdout
 		command.WaitDelay = pollInterval
 		if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-			return fmt.Errorf("%s (%w)", progress.Printable(tail.text), err)
+			return fmt.Errorf("%s (%w)", progress.Printable(cmp.Or(output.cause, output.latest)), err)
 		}
 	}
 	return nil

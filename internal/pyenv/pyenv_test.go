@@ -56,14 +56,14 @@ func TestEachInstallerIsCalledInItsOwnWay(t *testing.T) {
 
 func TestAFailingInstallerGivesWayToTheNext(t *testing.T) {
 	env, _ := onlyOnPath(t, map[string]string{
-		"micromamba": `PATH=$SYSTEM_PATH; mkdir -p "$ENV_DIR/half"; echo no route to the channel >&2; exit 1`,
+		"micromamba": `PATH=$SYSTEM_PATH; mkdir -p "$ENV_DIR/half"; echo error: no route >&2; echo please report this; exit 1`,
 		"uv":         succeed,
 	})
 	var said strings.Builder
 	if err := env.Ensure(t.Context(), &said); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(said.String(), "micromamba failed: no route to the channel") {
+	if !strings.Contains(said.String(), "micromamba failed: error: no route") {
 		t.Errorf("the cause is not in %q", said.String())
 	}
 	if _, err := os.Stat(filepath.Join(env.Dir, "half")); err == nil {
@@ -74,7 +74,7 @@ func TestAFailingInstallerGivesWayToTheNext(t *testing.T) {
 func TestWhenAllFailTheErrorNamesThemAndTheLog(t *testing.T) {
 	env, _ := onlyOnPath(t, map[string]string{"conda": "exit 1", "uv": "exit 1"})
 	err := env.Ensure(t.Context(), io.Discard)
-	if want := "conda and uv failed (see " + env.Dir + ".log)"; err == nil || err.Error() != want || env.Ready() {
+	if want := "tried conda, uv (see " + env.Dir + ".log)"; err == nil || err.Error() != want || env.Ready() {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

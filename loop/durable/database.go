@@ -19,11 +19,11 @@ type database struct {
 	identity fs.FileInfo // nil in memory
 	stores   int         // guarded by databases.mu
 
-	sql           *sql.DB
-	addCheckpoint *sql.Stmt
-	queue         queue
-	runners       runnerLocks
-	clocks        sync.Map // by workflow ID: the pausedClock of one that stopped on a virtual clock
+	sql        *sql.DB
+	statements map[string]*sql.Stmt // by their text
+	queue      queue
+	runners    runnerLocks
+	clocks     sync.Map // by workflow ID: the pausedClock of one that stopped on a virtual clock
 }
 
 var databases struct {
@@ -110,6 +110,8 @@ func openDatabase(path string) (*database, error) {
 		_ = handle.Close()
 		return nil, explain(path, err)
 	}
+	db.queue.arrived.L = &db.queue.mu
+	go db.serve()
 	return db, nil
 }
 
@@ -117,8 +119,8 @@ func (db *database) prepare() (err error) {
 	if err = db.adoptFile(); err != nil {
 		return err
 	}
-	if db.addCheckpoint, err = db.sql.Prepare(insertCheckpoint); err != nil || db.path == inMemory {
-		return err
+	if db.path == inMemory {
+		return nil
 	}
 	if db.identity, err = os.Stat(db.path); err != nil {
 		return err
@@ -152,8 +154,8 @@ func (db *database) release() error {
 
 func (db *database) close() error {
 	err := db.do(func() error {
-		db.queue.closed = true
-		return errors.Join(db.addCheckpoint.Close(), db.sql.Close(), db.runners.close())
+		db.queue.close()
+		return errors.Join(db.sql.Close(), db.runners.close())
 	})
 	if errors.Is(err, ErrClosed) {
 		return nil

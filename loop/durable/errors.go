@@ -67,9 +67,13 @@ func explain(path string, err error) error {
 	case sqlite3.SQLITE_CORRUPT:
 		return damaged(path, err.Error())
 	case sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%w: %s is not an SQLite database; choose another file name", ErrForeign, path)
+		return notADatabase(path)
 	}
 	return fmt.Errorf("%w: %s: %w", errStorage, path, err)
+}
+
+func notADatabase(path string) error {
+	return fmt.Errorf("%w: %s is not an SQLite database; choose another file name", ErrForeign, path)
 }
 
 func damaged(path, detail string) error {

@@ -16,12 +16,10 @@ type history struct {
 
 // A batch is what a workflow commits at once.
 type batch struct {
-	key         int64   // 0 to enter a new workflow
+	key         int64
 	header      *header // nil if unchanged
 	checkpoints []checkpoint
 	starts      []start
-
-	entered int64 // the key that a new workflow was given
 }
 
 // snapshot reads one state of the file, whatever other processes commit meanwhile.
@@ -39,23 +37,27 @@ func (db *database) snapshot(read func(*sql.Tx) error) error {
 
 func (db *database) load(id string, h *history) error {
 	return db.snapshot(func(tx *sql.Tx) error {
-		err := db.scan(tx, &h.header, func(key int64) { h.key = key }, selectWorkflows+` WHERE id = ?`, id)
+		err := db.scan(tx, &h.header, func(key int64) { h.key = key }, selectWorkflow, id)
 		if err != nil || h.key == 0 {
 			return err
 		}
-		var c checkpoint
-		if err := db.scan(tx, &c, func(int64) { h.checkpoints = append(h.checkpoints, c) }, selectCheckpoints, h.key); err != nil {
-			return err
-		}
-		var s start
-		if err := db.scan(tx, &s, func(int64) { h.starts = append(h.starts, s) }, selectStarts, h.key); err != nil {
-			return err
-		}
-		if missing := h.firstMissing(); missing > 0 {
-			return damaged(db.path, fmt.Sprintf("checkpoint %d of workflow %q is missing", missing, id))
-		}
-		return nil
+		return db.loadRows(tx, h)
 	})
+}
+
+func (db *database) loadRows(tx *sql.Tx, h *history) error {
+	var c checkpoint
+	if err := db.scan(tx, &c, func(int64) { h.checkpoints = append(h.checkpoints, c) }, selectCheckpoints, h.key); err != nil {
+		return err
+	}
+	var s start
+	if err := db.scan(tx, &s, func(int64) { h.starts = append(h.starts, s) }, selectStarts, h.key); err != nil {
+		return err
+	}
+	if missing := h.firstMissing(); missing > 0 {
+		return damaged(db.path, fmt.Sprintf("checkpoint %d of workflow %q is missing", missing, h.header.id))
+	}
+	return nil
 }
 
 func (h *history) firstMissing() int64 {
@@ -84,13 +86,23 @@ func (h *history) lastTime() int64 {
 	return last
 }
 
+// enter adds a workflow that has only a header so far, and gives it its key.
+func (db *database) enter(h *history) error {
+	return db.transact(func(tx *sql.Tx) error {
+		if err := db.in(tx, selectNewKey).QueryRow().Scan(&h.key); err != nil {
+			return err
+		}
+		return db.write(tx, &batch{key: h.key, header: &h.header})
+	})
+}
+
 func (db *database) commit(b *batch) error {
 	if err := db.present(); err != nil {
 		return err
 	}
 	if b.header == nil && len(b.starts) == 0 && len(b.checkpoints) == 1 {
 		// One statement is its own transaction.
-		_, err := db.addCheckpoint.Exec(arguments(b.key, &b.checkpoints[0])...)
+		_, err := db.statements[insertCheckpoint].Exec(arguments(b.key, &b.checkpoints[0])...)
 		return err
 	}
 	return db.transact(func(tx *sql.Tx) error { return db.write(tx, b) })
@@ -98,22 +110,18 @@ func (db *database) commit(b *batch) error {
 
 func (db *database) write(tx *sql.Tx, b *batch) error {
 	if b.header != nil {
-		result, err := tx.Exec(replaceHeader, arguments(sql.NullInt64{Int64: b.key, Valid: b.key != 0}, b.header)...)
-		if err != nil {
-			return err
-		}
-		if b.entered, err = result.LastInsertId(); err != nil {
+		if _, err := db.in(tx, replaceHeader).Exec(arguments(b.key, b.header)...); err != nil {
 			return err
 		}
 	}
-	add := tx.Stmt(db.addCheckpoint)
+	add := db.in(tx, insertCheckpoint)
 	for i := range b.checkpoints {
 		if _, err := add.Exec(arguments(b.key, &b.checkpoints[i])...); err != nil {
 			return err
 		}
 	}
 	for i := range b.starts {
-		if _, err := tx.Exec(insertStart, arguments(b.key, &b.starts[i])...); err != nil {
+		if _, err := db.in(tx, insertStart).Exec(arguments(b.key, &b.starts[i])...); err != nil {
 			return err
 		}
 	}
@@ -126,10 +134,11 @@ func (db *database) forget(id string) error {
 		return err
 	}
 	return db.transact(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`
-			DELETE FROM checkpoints WHERE workflow = (SELECT key FROM workflows WHERE id = ?1);
-			DELETE FROM starts WHERE workflow = (SELECT key FROM workflows WHERE id = ?1);
-			DELETE FROM workflows WHERE id = ?1`, id)
-		return err
+		for _, query := range []string{deleteCheckpoints, deleteStarts, deleteWorkflow} {
+			if _, err := db.in(tx, query).Exec(id); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

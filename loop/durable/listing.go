@@ -30,13 +30,12 @@ func (s *Store) Workflows() (WorkflowList, error) {
 	var list WorkflowList
 	read := func(tx *sql.Tx) error {
 		var h header
-		var keys []int64
-		err := s.db.scan(tx, &h, func(key int64) {
-			keys = append(keys, key)
-			list = append(list, s.describe(h))
-		}, selectWorkflows+` ORDER BY key`)
-		for i := 0; err == nil && i < len(keys); i++ {
-			err = tx.QueryRow(`SELECT count(*) FROM checkpoints WHERE workflow = ? AND kind = ?`, keys[i], kindStep).Scan(&list[i].Steps)
+		var all []history
+		err := s.db.scan(tx, &h, func(key int64) { all = append(all, history{key: key, header: h}) }, selectWorkflows)
+		for i := 0; err == nil && i < len(all); i++ {
+			one := all[i] // a copy, so that only one history is in memory at a time
+			err = s.db.loadRows(tx, &one)
+			list = append(list, s.describe(&one))
 		}
 		return err
 	}
@@ -46,8 +45,14 @@ func (s *Store) Workflows() (WorkflowList, error) {
 	return list, nil
 }
 
-func (s *Store) describe(h header) WorkflowInfo {
+func (s *Store) describe(past *history) WorkflowInfo {
+	h := past.header
 	info := WorkflowInfo{ID: h.id, Status: h.status, Began: time.Unix(0, h.began)}
+	for i := range past.checkpoints {
+		if past.checkpoints[i].kind == kindStep {
+			info.Steps++
+		}
+	}
 	switch {
 	case h.status == statusFailed:
 		info.Error = decodeFailure(h.failure).Error()

@@ -41,10 +41,8 @@ func (r *run) recall() error {
 		}
 		now := time.Now().UnixNano()
 		p.header = header{id: r.id, scheme: r.scheme, status: statusUnfinished, began: now, updated: now}
-		entry := batch{header: &p.header}
-		err := db.commit(&entry)
-		p.key, p.isNew = entry.entered, true
-		return err
+		p.isNew = true
+		return db.enter(&p.history)
 	}})
 	switch {
 	case err != nil:

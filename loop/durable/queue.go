@@ -7,13 +7,12 @@ import (
 )
 
 // A queue does a database's work in order, away from any event loop. Its
-// goroutine lives only while there is work.
+// goroutine lives until the database closes.
 type queue struct {
 	mu      sync.Mutex
 	jobs    []job
-	serving bool
-
-	closed bool // touched only by jobs and their server
+	arrived sync.Cond
+	closed  bool // set by a job, so the server reads it with no lock
 }
 
 // A job is a batch to commit, or else a function to run.
@@ -23,27 +22,35 @@ type job struct {
 	done  func(error)
 }
 
-// submit returns at once. The job's done is called on the queue's goroutine.
+// submit returns at once. The job's done may be called on any goroutine.
 func (db *database) submit(j job) {
 	q := &db.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.jobs = append(q.jobs, j)
-	if !q.serving {
-		q.serving = true
-		go db.serve()
+	if q.closed {
+		j.done(db.closedError())
+		return
 	}
+	q.jobs = append(q.jobs, j)
+	q.arrived.Signal()
 }
 
-// await blocks until the job is done.
-func (db *database) await(j job) error {
+func (q *queue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.closed = true
+}
+
+func (db *database) closedError() error {
+	return fmt.Errorf("%w: call durable.Open(%q) again", ErrClosed, db.path)
+}
+
+// do blocks until run is done.
+func (db *database) do(run func() error) error {
 	result := make(chan error, 1)
-	j.done = func(err error) { result <- err }
-	db.submit(j)
+	db.submit(job{run: run, done: func(err error) { result <- err }})
 	return <-result
 }
-
-func (db *database) do(run func() error) error { return db.await(job{run: run}) }
 
 func (db *database) serve() {
 	for jobs := db.queue.take(); len(jobs) > 0; jobs = db.queue.take() {
@@ -64,9 +71,11 @@ func (db *database) serve() {
 func (q *queue) take() []job {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.jobs) == 0 {
-		q.jobs, q.serving = nil, false
-		return nil
+	for len(q.jobs) == 0 {
+		if q.jobs = nil; q.closed {
+			return nil
+		}
+		q.arrived.Wait()
 	}
 	n := 1
 	for n < len(q.jobs) && q.jobs[0].batch != nil && q.jobs[n].batch != nil {
@@ -80,7 +89,7 @@ func (q *queue) take() []job {
 func (db *database) perform(j job) error {
 	switch {
 	case db.queue.closed:
-		return fmt.Errorf("%w: call durable.Open(%q) again", ErrClosed, db.path)
+		return db.closedError()
 	case j.batch != nil:
 		return db.commit(j.batch)
 	}

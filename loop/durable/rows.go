@@ -75,18 +75,24 @@ const (
 	checkpointColumns = `workflow, position, kind, number, name, follows, outcome, interrupted, result, attempts, began, ended, checksum`
 	startColumns      = `workflow, number, name, follows, began, deadline, checksum`
 
-	selectWorkflows   = `SELECT ` + headerColumns + ` FROM workflows`
+	selectWorkflows   = `SELECT ` + headerColumns + ` FROM workflows ORDER BY key`
+	selectWorkflow    = `SELECT ` + headerColumns + ` FROM workflows WHERE id = ?`
 	selectCheckpoints = `SELECT ` + checkpointColumns + ` FROM checkpoints WHERE workflow = ? ORDER BY position`
 	selectStarts      = `SELECT ` + startColumns + ` FROM starts WHERE workflow = ? ORDER BY number`
+	selectNewKey      = `SELECT coalesce(max(key), 0) + 1 FROM workflows`
 
 	replaceHeader    = `REPLACE INTO workflows (` + headerColumns + `) VALUES (?,?,?,?,?,?,?,?,?)`
 	insertCheckpoint = `INSERT INTO checkpoints (` + checkpointColumns + `) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)`
 	insertStart      = `INSERT INTO starts (` + startColumns + `) VALUES (?,?,?,?,?,?,?)`
+
+	deleteCheckpoints = `DELETE FROM checkpoints WHERE workflow = (SELECT key FROM workflows WHERE id = ?)`
+	deleteStarts      = `DELETE FROM starts WHERE workflow = (SELECT key FROM workflows WHERE id = ?)`
+	deleteWorkflow    = `DELETE FROM workflows WHERE id = ?`
 )
 
 // checksum guards values, which SQLite does not: it would return a flipped bit as it stands.
-func checksum(fields []any) int64 {
-	data := make([]byte, 0, 256)
+func checksum(key int64, fields []any) int64 {
+	data := binary.BigEndian.AppendUint64(make([]byte, 0, 256), uint64(key))
 	for _, field := range fields {
 		switch field := field.(type) {
 		case *int64:
@@ -100,7 +106,7 @@ func checksum(fields []any) int64 {
 }
 
 // arguments lists a row's columns: its workflow's key, its fields, their checksum.
-func arguments(key any, r row) []any {
+func arguments(key int64, r row) []any {
 	fields := r.fields()
 	values := append(make([]any, 0, len(fields)+2), key)
 	for _, field := range fields {
@@ -111,12 +117,12 @@ func arguments(key any, r row) []any {
 			values = append(values, *field)
 		}
 	}
-	return append(values, checksum(fields))
+	return append(values, checksum(key, fields))
 }
 
 // scan reads each row of a query into r, verifies it, and calls visit with its key.
 func (db *database) scan(tx *sql.Tx, r row, visit func(key int64), query string, args ...any) error {
-	rows, err := tx.Query(query, args...)
+	rows, err := db.in(tx, query).Query(args...)
 	if err != nil {
 		return err
 	}
@@ -129,7 +135,7 @@ func (db *database) scan(tx *sql.Tx, r row, visit func(key int64), query string,
 		if err := rows.Scan(targets...); err != nil {
 			return damaged(db.path, err.Error())
 		}
-		if sum != checksum(fields) {
+		if sum != checksum(key, fields) {
 			kind := strings.TrimPrefix(fmt.Sprintf("%T", r), "*durable.")
 			return damaged(db.path, fmt.Sprintf("a %s of workflow number %d fails its checksum", kind, key))
 		}

@@ -3,6 +3,7 @@ package durable
 import (
 	"database/sql"
 	"fmt"
+	"os"
 	"strings"
 )
 
@@ -57,6 +58,10 @@ CREATE TABLE starts (
 // adoptFile makes sure that the file is a sound store, and makes an empty file
 // into one. It writes nothing to a file that it refuses.
 func (db *database) adoptFile() error {
+	// SQLite would take a file of one byte for an empty one, and overwrite it.
+	if info, err := os.Stat(db.path); err == nil && info.Size() == 1 {
+		return notADatabase(db.path)
+	}
 	empty, err := db.identify(db.sql)
 	if err != nil {
 		return err
@@ -67,6 +72,9 @@ func (db *database) adoptFile() error {
 		err = db.checkPages()
 	}
 	if err != nil {
+		return err
+	}
+	if err := db.prepareStatements(); err != nil {
 		return err
 	}
 	_, err = db.sql.Exec(`PRAGMA journal_mode = WAL`)
@@ -111,18 +119,27 @@ func (db *database) createTables(tx *sql.Tx) error {
 // A changed value is left for its row's checksum to find.
 func (db *database) checkPages() error {
 	var verdict string
-	if err := db.sql.QueryRow(`PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
+	if err := db.sql.QueryRow(`PRAGMA integrity_check(1)`).Scan(&verdict); err != nil {
 		return err
 	}
 	if verdict != "ok" {
 		return damaged(db.path, strings.Join(strings.Fields(verdict), " "))
 	}
-	for _, query := range []string{selectWorkflows, selectCheckpoints, selectStarts} {
-		statement, err := db.sql.Prepare(query)
-		if err != nil {
+	return nil
+}
+
+// prepareStatements also finds a table or a column that has gone.
+func (db *database) prepareStatements() (err error) {
+	db.statements = map[string]*sql.Stmt{}
+	for _, query := range []string{
+		selectWorkflows, selectWorkflow, selectCheckpoints, selectStarts, selectNewKey,
+		replaceHeader, insertCheckpoint, insertStart, deleteCheckpoints, deleteStarts, deleteWorkflow,
+	} {
+		if db.statements[query], err = db.sql.Prepare(query); err != nil {
 			return damaged(db.path, err.Error())
 		}
-		_ = statement.Close()
 	}
 	return nil
 }
+
+func (db *database) in(tx *sql.Tx, query string) *sql.Stmt { return tx.Stmt(db.statements[query]) }

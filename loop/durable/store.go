@@ -55,7 +55,7 @@ func (s *Store) usable() error {
 	case s == nil || s.db == nil:
 		return fmt.Errorf("%w: it was never opened; look at the error from durable.Open", ErrClosed)
 	case s.closed.Load():
-		return fmt.Errorf("%w: call durable.Open(%q) again", ErrClosed, s.db.path)
+		return s.db.closedError()
 	}
 	return nil
 }
