@@ -257,8 +257,8 @@ func (c *change) commit(code *lower.Code) {
 			c.bindingOf(d).Outdate("")
 		}
 	}
-	if code != nil {
-		code.Install()
+	if code != nil && code.Install() {
+		s.upgradeVariables()
 	}
 	for binding, why := range retired {
 		binding.Outdate(why)
@@ -267,11 +267,8 @@ func (c *change) commit(code *lower.Code) {
 		s.replace(key, d)
 	}
 	for d, m := range c.meanings {
-		if rechecked := c.fresh[d.key] == d || c.dirty[d.key] || m.stale != ""; rechecked {
-			d.meaning = *m
+		if d.meaning = *m; c.fresh[d.key] == d || c.dirty[d.key] || m.stale != "" {
 			s.setUses(d, d.findUses(c.info()))
-		} else {
-			d.meaning = *m
 		}
 	}
 	maps.Copy(s.imports, c.imports)

@@ -5,12 +5,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"reflect"
 	"unsafe"
 
 	"github.com/loopbook/loopbook/kernel/lower"
 	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/rt/forge"
 	"github.com/loopbook/loopbook/kernel/vet"
 	"github.com/loopbook/loopbook/loop"
 )
@@ -125,7 +125,7 @@ func (c *compilation) position(pos token.Pos) loop.Position {
 	return loop.Position{}
 }
 
-func (c *compilation) storage(v *types.Var, layout reflect.Type) unsafe.Pointer {
+func (c *compilation) storage(v *types.Var, t *forge.Type) unsafe.Pointer {
 	d := c.globals[v]
 	if d == nil {
 		d = c.lookup(keyOf(v))
@@ -133,7 +133,7 @@ func (c *compilation) storage(v *types.Var, layout reflect.Type) unsafe.Pointer 
 	if d == nil {
 		return nil
 	}
-	return d.variable.storage.address(layout)
+	return d.variable.storage.address(t)
 }
 
 func (c *compilation) binding(obj types.Object) *rt.Binding {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxCellBytes = 1 << 20
+	maxCellBytes = 4 << 20
 	maxNesting   = 1000
 )
 

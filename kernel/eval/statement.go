@@ -15,8 +15,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-
-	"github.com/loopbook/loopbook/kernel/lower"
 )
 
 func lastExpression(entry *ast.FuncDecl) *ast.ExprStmt {
@@ -190,7 +188,6 @@ func (d *declaration) variableFingerprint() string {
 
 // refresh commits a change that has no code of its own, and so cannot be refused.
 func (c *change) refresh() {
-	var code *lower.Code
 	if problems := c.settle(); problems != nil {
 		panic(problems[0].headline())
 	}

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/loopbook/loopbook/tutorial/display"
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/tutorial/display"
 )
 
 var errorType = types.Universe.Lookup("error").Type()

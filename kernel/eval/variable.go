@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/loopbook/loopbook/kernel/lower"
+	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
 // A variable outlives the check that gave it its type, so it keeps that type as
@@ -27,11 +28,14 @@ type variable struct {
 
 // storage is shared by the definitions of a name that have one type, so that
 // code which was compiled for the first sees the latest.
-type storage struct{ pointer reflect.Value }
+type storage struct {
+	typ     *forge.Type
+	pointer reflect.Value
+}
 
-func (s *storage) address(layout reflect.Type) unsafe.Pointer {
+func (s *storage) address(t *forge.Type) unsafe.Pointer {
 	if !s.pointer.IsValid() {
-		s.pointer = reflect.New(layout)
+		s.typ, s.pointer = t, reflect.New(t.Layout())
 	}
 	return s.pointer.UnsafePointer()
 }
@@ -39,6 +43,16 @@ func (s *storage) address(layout reflect.Type) unsafe.Pointer {
 func (s *storage) clear() {
 	if s.pointer.IsValid() {
 		s.pointer.Elem().SetZero()
+	}
+}
+
+// upgradeVariables lets the values that exist see their types' new methods.
+func (s *Session) upgradeVariables() {
+	var upgrade forge.Upgrade
+	for _, d := range s.declared {
+		if d.variable != nil && d.variable.storage.typ != nil {
+			upgrade.Visit(d.variable.storage.typ, d.variable.storage.pointer.UnsafePointer())
+		}
 	}
 }
 

@@ -24,10 +24,12 @@ import (
 )
 
 func (f *function) lowerBlocks() {
+	edges, ordered := f.statementEdges(), make([][]ssa.Instruction, len(f.fn.Blocks))
 	for _, b := range f.fn.Blocks {
 		f.starts = append(f.starts, &block{label: fmt.Sprint("b", b.Index, ":")})
 		f.hasLabel = f.hasLabel || b.Index > 0 && b != f.fn.Recover && isLabel(b.Comment)
-		f.findFolds(b)
+		ordered[b.Index] = f.inCompilerOrder(b, edges)
+		f.findFolds(ordered[b.Index])
 	}
 	f.findLocals()
 	f.current.next = append(f.current.next, f.starts[0])
@@ -40,7 +42,7 @@ func (f *function) lowerBlocks() {
 		if f.site = nil; len(b.Preds) == 1 && b.Preds[0].Index < b.Index {
 			f.site = exits[b.Preds[0]]
 		}
-		for _, instr := range f.inCompilerOrder(b) {
+		for _, instr := range ordered[b.Index] {
 			f.moveTo(instr.Pos())
 			if _, deferring := instr.(*ssa.RunDefers); deferring && f.fn.Recover != nil {
 				f.emit("return")

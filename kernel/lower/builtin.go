@@ -34,6 +34,10 @@ func (f *function) lowerBuiltin(instr *ssa.Call, name string) bool {
 		}
 	case "append":
 		f.lowerAppend(instr)
+	case "delete":
+		m, key := f.entry(args[0], args[1])
+		f.checkKey(args[0], key)
+		f.emit("delete(%s, %s)", m, key)
 	case "min", "max":
 		f.lowerExtreme(instr, name == "min")
 	case "Sizeof":

@@ -23,8 +23,7 @@ const largeValue = 1024
 
 func (f *function) isLarge(t types.Type) bool { return f.layoutOf(t).Size() > largeValue }
 
-func (f *function) findFolds(b *ssa.BasicBlock) {
-	instrs := f.inCompilerOrder(b)
+func (f *function) findFolds(instrs []ssa.Instruction) {
 	for i, instr := range slices.Backward(instrs) {
 		switch instr := instr.(type) {
 		case *ssa.FieldAddr, *ssa.IndexAddr:

@@ -51,7 +51,7 @@ type Source struct {
 	// Position finds the user's line, or returns zero.
 	Position func(token.Pos) loop.Position
 	// Storage finds a package-level variable, or returns nil if it is a library's.
-	Storage func(v *types.Var, layout reflect.Type) unsafe.Pointer
+	Storage func(v *types.Var, t *forge.Type) unsafe.Pointer
 	// Binding returns the present meaning of a declared name, or nil.
 	Binding func(types.Object) *rt.Binding
 	// Retired reports whether this source ends a meaning.
@@ -89,15 +89,17 @@ func (c *Code) Load() error {
 	return c.unit.Load()
 }
 
-// Install makes the loaded code's functions and methods the program's.
-func (c *Code) Install() {
+// Install makes the loaded code's functions and methods the program's. It reports
+// whether a type has gained or lost a method, which calls for a forge.Upgrade.
+func (c *Code) Install() (replacedType bool) {
 	c.unit.Install()
 	for s, function := range c.defined {
 		s.needs = function.Needs
 	}
 	for _, table := range c.tables {
-		table.of.SetMethods(table.methods, table.pointerMethods)
+		replacedType = table.of.SetMethods(table.methods, table.pointerMethods) || replacedType
 	}
+	return replacedType
 }
 
 // Run runs the installed code's initialisers, and then its entry.

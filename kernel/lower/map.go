@@ -8,10 +8,13 @@ package lower
 
 import (
 	"reflect"
+	"slices"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
 func (f *function) lowerMakeMap(instr *ssa.MakeMap) {
@@ -28,11 +31,24 @@ func (f *function) entry(m, key ssa.Value) (*register, *register) {
 	return in, f.registerAs(key, in.layout.Key())
 }
 
+// checkKey panics if a key holds what cannot be hashed. A map with entries does so itself.
+func (f *function) checkKey(m ssa.Value, key *register) {
+	if t := f.typeOf(m.Type()); holdsInterface(t.Key) {
+		check := func(key unsafe.Pointer) { reflect.Zero(t.Real()).MapIndex(forge.At(t.Key.Real(), key)) }
+		name := f.helper("checkKey", check, signature(takes(reflect.PointerTo(key.layout))))
+		f.mark()
+		f.emit("if len(%s) == 0 { %s(&%s) }", f.inRegister(m), name, key)
+	}
+}
+
+func holdsInterface(t *forge.Type) bool {
+	return t != nil && (t.Kind == reflect.Interface || t.Kind == reflect.Array && holdsInterface(t.Elem) ||
+		slices.ContainsFunc(t.Fields, func(f forge.Field) bool { return holdsInterface(f.Type) }))
+}
+
 func (f *function) lowerLookup(instr *ssa.Lookup) {
 	m, key := f.entry(instr.X, instr.Index)
-	if kind := key.layout.Kind(); kind == reflect.Struct || kind == reflect.Array {
-		f.mark() // it may not be hashable
-	}
+	f.checkKey(instr.X, key)
 	if !instr.CommaOk {
 		f.emit("%s = %s[%s]", f.result(instr).written(), m, key)
 		return

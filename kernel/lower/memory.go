@@ -142,7 +142,9 @@ func (f *function) lowerAlloc(instr *ssa.Alloc) {
 
 func (f *function) lowerLoad(instr *ssa.UnOp) {
 	p := f.placeAt(instr.X)
-	if p.local != nil && p.path == "" {
+	if len(*instr.Referrers()) == 0 && !p.canPanic {
+		return // such as the array of "for i := range array"
+	} else if p.local != nil && p.path == "" {
 		f.copy(f.result(instr), p.local)
 		return
 	}

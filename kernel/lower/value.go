@@ -154,6 +154,10 @@ func (f *function) constant(c *ssa.Const) string {
 	switch kind := layout.Kind(); {
 	case c.Value == nil:
 		return f.zeroOf(layout)
+	case kind == reflect.UnsafePointer: // go/ssa has folded unsafe.Pointer(uintptr(n))
+		r := f.registers.add(layout)
+		f.assign(r, ssa.NewConst(c.Value, types.Typ[types.Uintptr]))
+		return r.String()
 	case kind == reflect.Bool:
 		return c.Value.String()
 	case kind == reflect.String:
@@ -207,7 +211,7 @@ func smallConstant(v ssa.Value) (n int, ok bool) {
 
 func (f *function) addressOf(g *ssa.Global) unsafe.Pointer {
 	v := g.Object().(*types.Var)
-	if own := f.Storage(v, f.layoutOf(v.Type())); own != nil {
+	if own := f.Storage(v, f.typeOf(v.Type())); own != nil {
 		return own
 	}
 	pointer, found := packages.Value(v.Pkg().Path(), v.Name())

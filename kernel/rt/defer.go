@@ -93,6 +93,7 @@ func Recover() any {
 		case frame.role == runsDefer:
 			d := (*Defers)(frame.native.Argument(0))
 			if callers == 0 && !d.panicking {
+				callers++
 				continue // "defer recover()" speaks for the function that deferred it
 			}
 			if callers == 0 || !d.panicking {

@@ -69,7 +69,7 @@ func (g *generator) expression(t *typ, depth int) string {
 // operand writes a value that is assignable to t.
 func (g *generator) operand(t *typ, depth int) string {
 	if g.oneIn(3) {
-		return g.literal(t, depth)
+		return "(" + g.literal(t, depth) + ")" // it may stand in the header of an if
 	}
 	return g.expression(t, depth)
 }
@@ -125,7 +125,7 @@ func (g *generator) literal(t *typ, depth int) string {
 		return pick(g, fmt.Sprintf("make(%s)", t), fmt.Sprintf("%s{%s: %s}", t, part(t.key), part(t.elem)))
 	case pointer:
 		if t.elem.kind == record {
-			return "&" + g.literal(t.elem, depth)
+			return "(&" + g.literal(t.elem, depth) + ")"
 		}
 		return fmt.Sprintf(pick(g, "Ptr[%s](%s)", "new((%s)(%s))"), t.elem, part(t.elem))
 	case function:
@@ -164,8 +164,8 @@ func (g *generator) operation(t *typ, depth int) string {
 	case t.kind == boolean:
 		return fmt.Sprintf("%s(%s)", t, g.condition(depth))
 	case t.kind == slice:
-		return fmt.Sprintf(pick(g, "append(slices.Clip(%[1]s), %[2]s)", "slices.Insert[%[3]s](slices.Clip(%[1]s), 1, %[2]s)", "append(%[3]s{%[2]s}, %[1]s[:1]...)"),
-			x(), g.operand(t.elem, depth), t)
+		return fmt.Sprintf(pick(g, "append(slices.Clip(%[1]s), %[2]s)", "slices.Insert[%[3]s, %[4]s](slices.Clip(%[1]s), 1, %[2]s)", "append(%[3]s{%[2]s}, %[1]s[:1]...)"),
+			x(), g.operand(t.elem, depth), t, t.elem)
 	case t.kind == mapping:
 		return "maps.Clone(" + x() + ")"
 	case t.kind == pointer:
@@ -267,7 +267,7 @@ func (g *generator) genericCall(t *typ, depth int) string {
 		if t.isNumber() {
 			return fmt.Sprintf("Sum(%s, %s)", x, g.operand(t, depth))
 		}
-		return fmt.Sprintf("Last([]%s{%s}...)", t, x)
+		return fmt.Sprintf("Last(([]%s{%s})...)", t, x)
 	}
 	return fmt.Sprintf("Trace(%d, %s)", g.label(), x)
 }
