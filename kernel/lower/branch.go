@@ -3,19 +3,17 @@ package lower
 // Every if, for, switch, break and continue becomes gotos. A jump back polls.
 //
 //	for i < n { i++ }    b1:
-//	                         if r0 < r1 { goto b2 }
-//	                         goto b3
-//	                     b2:
-//	                         r0 = r0 + 1
-//	                         if PollF_1 { at = site_2; poll_3() }
-//	                         goto b1
+//	                         if r0 < r1 {
+//	                             r0 = r0 + 1
+//	                             if PollF_1 { at = site_2; poll_3() }
+//	                             goto b1
+//	                         }
 //
 // yaegi ignores b in a bare switch's "case a, b:", and has no range over func.
 
 import (
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"reflect"
 	"slices"
@@ -24,59 +22,53 @@ import (
 )
 
 func (f *function) lowerBlocks() {
-	edges, ordered := f.statementEdges(), make([][]ssa.Instruction, len(f.fn.Blocks))
+	edges := f.statementEdges()
 	for _, b := range f.fn.Blocks {
 		f.starts = append(f.starts, &block{label: fmt.Sprint("b", b.Index, ":")})
+		f.ordered = append(f.ordered, f.inCompilerOrder(b, edges))
 		f.hasLabel = f.hasLabel || b.Index > 0 && b != f.fn.Recover && isLabel(b.Comment)
-		ordered[b.Index] = f.inCompilerOrder(b, edges)
-		f.findFolds(ordered[b.Index])
+		f.findFolds(f.ordered[b.Index])
 	}
 	f.findLocals()
 	f.current.next = append(f.current.next, f.starts[0])
-	exits := map[*ssa.BasicBlock]*site{}
-	for _, b := range f.fn.Blocks {
-		if b == f.fn.Recover {
-			continue
+	f.lowerTree(f.fn.Blocks[0])
+}
+
+// lowerTree lowers b, and the blocks that only b leads to.
+func (f *function) lowerTree(b *ssa.BasicBlock) {
+	if f.begin(f.starts[b.Index]); len(b.Preds) != 1 {
+		f.site = nil
+	}
+	for _, instr := range f.ordered[b.Index] {
+		f.moveTo(instr.Pos())
+		if _, deferring := instr.(*ssa.RunDefers); deferring && f.fn.Recover != nil {
+			f.emit("return")
+			break
 		}
-		f.begin(f.starts[b.Index])
-		if f.site = nil; len(b.Preds) == 1 && b.Preds[0].Index < b.Index {
-			f.site = exits[b.Preds[0]]
+		if !f.folded[instr] {
+			f.lowerInstruction(instr)
 		}
-		for _, instr := range ordered[b.Index] {
-			f.moveTo(instr.Pos())
-			if _, deferring := instr.(*ssa.RunDefers); deferring && f.fn.Recover != nil {
-				f.emit("return")
-				break
-			}
-			if !f.folded[instr] {
-				f.lowerInstruction(instr)
-			}
+	}
+	for _, join := range b.Dominees() {
+		if len(join.Preds) > 1 {
+			f.lowerTree(join)
 		}
-		exits[b] = f.site
 	}
 }
 
 func (f *function) lowerIf(instr *ssa.If) {
 	from := instr.Block()
-	if known, ok := instr.Cond.(*ssa.Const); ok {
-		if constant.BoolVal(known.Value) {
-			f.jump(from, 0)
-		} else {
-			f.jump(from, 1)
-		}
-		return
-	}
 	if comparison, ok := instr.Cond.(*ssa.BinOp); ok && f.folded[comparison] {
 		f.emit("if %s {", f.compare(comparison))
 	} else {
-		f.emit("if %s {", f.operand(instr.Cond))
+		f.emit("if %s {", f.inRegister(instr.Cond))
 	}
-	test := f.current
+	test, site, at := f.current, f.site, f.at
 	f.follow()
 	f.jump(from, 0)
 	f.begin(new(block))
 	f.emit("}")
-	test.next = append(test.next, f.current)
+	test.next, f.site, f.at = append(test.next, f.current), site, at
 	f.jump(from, 1)
 }
 
@@ -94,12 +86,15 @@ func (f *function) jump(from *ssa.BasicBlock, successor int) {
 		}
 	}
 	// With goto, a loop may have several ways in, and so no head.
-	if to.Dominates(from) || f.hasLabel && to.Index <= from.Index {
+	if to.Dominates(from) || f.hasLabel && len(to.Preds) > 1 {
 		f.poll(from, to)
 	}
 	target := f.starts[to.Index]
 	f.current.lines = append(f.current.lines, line{text: "goto " + target.label[:len(target.label)-1], jump: target})
 	f.current.next = append(f.current.next, target)
+	if len(to.Preds) == 1 {
+		f.lowerTree(to)
+	}
 }
 
 // isLabel tells a block that a label names from those that go/ssa names, such as "if.then".
@@ -114,16 +109,11 @@ func (f *function) incoming(phi *ssa.Phi) *register {
 }
 
 func (f *function) poll(from, head *ssa.BasicBlock) {
-	site, at := f.site, f.at
 	f.site, f.at = nil, f.loopPosition(from, head)
 	f.emit("if %s {", f.record.PollName())
 	f.mark()
 	f.emit("%s()", f.once([2]any{"poll", f.fn}, func() string { return f.export("poll", reflect.ValueOf(f.record.Poll)) }))
 	f.emit("}")
-	f.site, f.at = site, at
-	if site != nil {
-		f.current.lines = slices.Insert(f.current.lines, len(f.current.lines)-1, line{text: "at = " + site.name})
-	}
 }
 
 // loopPosition finds a line of a loop. Jumps have no position, and "for {}" is only a jump.

@@ -3,6 +3,7 @@ package lower
 // Some instructions are not worth a line of their own.
 //
 //	t1 = &p.x; t2 = *t1                     r1 = r0.F0
+//	t1 = *p; t2 = t1 + 1                    r1 = (*r0) + 1
 //	t1 = a < b; if t1                       if r0 < r1
 //	t1 = new([1]T); t1[0] = x; append(...)  r0 = append(r0, r1)
 //
@@ -31,10 +32,20 @@ func (f *function) findFolds(instrs []ssa.Instruction) {
 		case *ssa.BinOp:
 			branch, next := instrs[i+1].(*ssa.If)
 			f.folded[instr] = next && branch.Cond == instr && len(*instr.Referrers()) == 1 && isComparison(instr.Op)
+		case *ssa.UnOp:
+			f.folded[instr] = instr.Op == token.MUL && f.canFoldLoad(instr, instrs[i+1])
 		case *ssa.Call:
 			f.foldAppend(instr)
 		}
 	}
+}
+
+// canFoldLoad reports whether a number is read only to be an operand of the next instruction.
+func (f *function) canFoldLoad(load *ssa.UnOp, next ssa.Instruction) bool {
+	operation, ok := next.(*ssa.BinOp)
+	users := *load.Referrers()
+	return ok && len(users) == 1 && users[0] == next && hasInfo(load.Type(), types.IsNumeric) && operation.Op != token.SHL && operation.Op != token.SHR &&
+		(operation.X == load || operation.Op != token.QUO && operation.Op != token.REM)
 }
 
 // canFoldAddress reports whether an address is only read and written through,

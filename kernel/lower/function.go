@@ -41,7 +41,8 @@ type function struct {
 	appended  map[ssa.Value]ssa.Value   // the only element of an append's slice
 
 	blocks   []*block
-	starts   []*block // by go/ssa's index
+	starts   []*block            // by go/ssa's index
+	ordered  [][]ssa.Instruction // likewise
 	current  *block
 	hasLabel bool
 

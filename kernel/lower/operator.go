@@ -53,7 +53,18 @@ func (f *function) operands(x, y ssa.Value) (string, string) {
 	if !f.isRegister(x) && !f.isRegister(y) {
 		return f.inRegister(x).String(), f.operand(y)
 	}
-	return f.operand(x), f.operand(y)
+	return f.foldedOperand(x), f.foldedOperand(y)
+}
+
+func (f *function) foldedOperand(v ssa.Value) string {
+	load, ok := v.(*ssa.UnOp)
+	if !ok || !f.folded[load] {
+		return f.operand(v)
+	}
+	p := f.placeAt(load.X)
+	f.moveTo(load.Pos())
+	f.markPlace(p)
+	return p.read()
 }
 
 func isNil(v ssa.Value) bool {

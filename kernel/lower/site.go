@@ -12,6 +12,7 @@ package lower
 import (
 	"go/token"
 	"reflect"
+	"slices"
 
 	"github.com/loopbook/loopbook/kernel/rt"
 )
@@ -26,6 +27,10 @@ type site struct {
 type bounds struct {
 	of      bound
 	indexes []bound
+}
+
+func (b bounds) equal(other bounds) bool {
+	return b.of == other.of && slices.Equal(b.indexes, other.indexes)
 }
 
 type bound struct {
@@ -51,7 +56,7 @@ func (f *function) mark(checks ...bounds) {
 	if f.record.Wrapper && f.fn.Object() != nil {
 		position = rt.Site{}.Position
 	}
-	if f.site == nil || f.site.Position != position || checks != nil && f.site.bounds != nil {
+	if f.site == nil || f.site.Position != position || checks != nil && f.site.bounds != nil && !slices.EqualFunc(checks, f.site.bounds, bounds.equal) {
 		made := &rt.Site{Function: f.record, Position: position}
 		f.site = &site{Site: made, name: f.export("site", reflect.ValueOf(made))}
 		f.sites = append(f.sites, f.site)

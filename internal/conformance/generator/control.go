@@ -48,7 +48,7 @@ func (g *generator) forLoop() string {
 func (g *generator) rangeLoop() string {
 	defer g.enter()()
 	t := g.typeOf(pick(g, text, array, slice, slice, mapping))
-	over, key, elem := "("+g.expression(t, 1)+")", intType, t.elem
+	over, key, elem := "(Var("+g.expression(t, 1)+"))", intType, t.elem
 	switch {
 	case g.oneIn(3):
 		form := pick(g, "Each[%s](%s, %s)", "(*List[%s])(nil).Push(%s).Push(%s).All")
@@ -69,7 +69,7 @@ func (g *generator) rangeLoop() string {
 
 func (g *generator) switchStatement() string {
 	t := g.typeWhere((*typ).comparable)
-	tag, value := "("+g.expression(t, 1)+")", func() string { return g.expression(t, 1) }
+	tag, value := "Var("+g.expression(t, 1)+")", func() string { return g.expression(t, 1) }
 	if g.oneIn(2) {
 		tag, value = "", func() string { return g.condition(1) }
 	}

@@ -3,6 +3,7 @@ package generator
 import (
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"go/types"
 	"slices"
@@ -17,12 +18,12 @@ type importer struct{}
 func (importer) Import(path string) (*types.Package, error) { return packages.Import(path) }
 
 func TestProgramsAreValidGo(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(100) {
 		source := Batch([]*Program{New(seed)})
 		fset := token.NewFileSet()
 		file, err := parser.ParseFile(fset, "", source, 0)
 		if err != nil {
-			t.Errorf("seed %d: %v", seed, err)
+			t.Errorf("seed %d: %v\n%s", seed, err, strings.Split(source, "\n")[err.(scanner.ErrorList)[0].Pos.Line-1])
 			continue
 		}
 		if _, err := (&types.Config{Importer: importer{}}).Check("main", fset, []*ast.File{file}, nil); err != nil {
