@@ -93,7 +93,7 @@ tutorial.Check("ask-every-shop", askAll)`
 		Mistakes: []Mistake{
 			{edited(starter, "tutorial.ToDo()", ""), "one after another"},
 			{inFinishingOrder, "order in which the shops answered"},
-			{edited(solution, "func(t *loop.Task) (int, error) { return", "func(*loop.Task) (int, error) { return"), "its own `t`"},
+			{edited(solution, "func(t *loop.Task) (int, error) { return", "func(*loop.Task) (int, error) { return"), "may only await on its own task"},
 		},
 	}
 }
@@ -212,6 +212,7 @@ func checkStepID(tr *Trial, numbered func(func() int, loop.Coro, func(int) loop.
 		tr.Suspect(taken > len(steps), "A step calls `nextID` more than once. Keep the first result in a variable.")
 		tr.Suspect(!slices.Contains(ids, 0) && !slices.IsSorted(ids), "The ID is taken after an await, so the fastest connection gets ID 1, whichever step it belongs to.")
 		tr.Equal("the IDs of the first, second and third step", ids, []int{1, 2, 3})
+		tr.Equal("how many IDs were taken", taken, len(steps))
 		if !connected {
 			tr.Fail("A step worked with no connection. It must connect first, and then work.")
 		}

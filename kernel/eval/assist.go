@@ -52,7 +52,7 @@ func (s *Session) context() assist.Context { return assist.Context{Names: s.name
 
 func (s *Session) names() (names []assist.Name) {
 	for key, d := range s.declared {
-		if _, isMethod := receiverOf(key); !isMethod {
+		if _, isMethod := receiverOf(key); !isMethod && !isHidden(key) {
 			names = append(names, assist.Name{Text: key, Kind: d.kind.noun(), Signature: d.signature})
 		}
 	}

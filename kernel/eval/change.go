@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/loopbook/loopbook/kernel/lower"
 	"github.com/loopbook/loopbook/kernel/rt"
@@ -29,6 +30,8 @@ type change struct {
 	dirty    map[string]bool
 	meanings map[*declaration]*meaning
 	checked  *check
+
+	changesMethods bool
 }
 
 func (s *Session) newChange(from *origin) *change {
@@ -138,11 +141,13 @@ func (c *change) condemn(d *declaration, cause string, broken bool) (isNews bool
 	if m.broken || m.stale != "" && !broken {
 		return false
 	}
-	advice := "Correct it and run its cell again"
+	advice := "\nCorrect it and run its cell again"
 	if d.variable != nil {
-		cause, advice = "its type, "+d.variable.readable+", was changed", "Run the cell that defines it again ("+d.origin.name+")"
+		cause, advice = "its type, "+d.variable.readable+", was changed", "\nRun the cell that defines it again ("+d.origin.name+")"
+	} else if strings.Contains(cause, " is stale since ") {
+		advice = "" // the cause has its own
 	}
-	m.verdict = verdict{fmt.Sprintf("%s is stale since %s: %s\n%s", d.key, c.origin.name, cause, advice), cause, broken}
+	m.verdict = verdict{fmt.Sprintf("%s is stale since %s: %s%s", d.key, c.origin.name, cause, advice), cause, broken}
 	if d.cause == cause {
 		m.stale = d.stale
 	}
@@ -165,6 +170,8 @@ func (c *change) fingerprint() (disturbed bool) {
 			if typeName, isMethod := receiverOf(d.key); isMethod {
 				disturbed = c.disturbUsers(d.key[len(typeName):]) || disturbed
 				disturbed = c.disturb(typeName, func(user *declaration) bool { return old != nil || user.stale != "" }) || disturbed
+				disturbed = c.disturbHolders(typeName, map[string]bool{}) || disturbed
+				c.changesMethods = true
 			}
 		}
 	}
@@ -196,6 +203,19 @@ func (c *change) disturbUsers(key string) bool {
 	return c.disturb(key, func(*declaration) bool { return true })
 }
 
+// disturbHolders finds the types that may embed a type, and its instances: their
+// method tables follow its own.
+func (c *change) disturbHolders(typeName string, seen map[string]bool) (disturbed bool) {
+	seen[typeName] = true
+	disturbed = c.disturb(typeName, func(user *declaration) bool { return user.kind == kind(token.TYPE) || isHidden(user.key) })
+	for user := range c.session.users[typeName] {
+		if d := c.lookup(user); d != nil && d.kind == kind(token.TYPE) && !seen[user] {
+			disturbed = c.disturbHolders(user, seen) || disturbed
+		}
+	}
+	return disturbed
+}
+
 func (c *change) disturb(key string, affects func(*declaration) bool) (disturbed bool) {
 	for user := range c.session.users[key] {
 		if d := c.lookup(user); d != nil && !c.dirty[user] && affects(d) && (c.fresh[user] == nil || d.isGeneric()) {
@@ -216,6 +236,9 @@ func (c *change) bindingOf(d *declaration) *rt.Binding {
 }
 
 func (s *Session) binding(d *declaration, fingerprint string) *rt.Binding {
+	if d.variable != nil {
+		return &d.variable.storage.binding
+	}
 	if old := s.declared[d.key]; old != nil && old.fingerprint == fingerprint && old.binding != nil {
 		return old.binding
 	}
@@ -251,6 +274,9 @@ func (c *change) retirements() map[*rt.Binding]string {
 // commit makes the change part of the session. Code, if any, is loaded.
 func (c *change) commit(code *lower.Code) {
 	s := c.session
+	if code != nil {
+		c.rememberInstances(code.Instances)
+	}
 	retired := c.retirements()
 	for d := range c.meanings {
 		if _, ends := retired[c.bindingOf(d)]; !ends {

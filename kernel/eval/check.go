@@ -208,7 +208,7 @@ func (c *change) explain(p *piece, err types.Error) string {
 			}
 		}
 	}
-	return err.Msg
+	return strings.Replace(err.Msg, " in assignment to _ identifier", "", 1) // ours, of the last expression
 }
 
 func signatureOf(obj types.Object) string {

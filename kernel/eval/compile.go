@@ -29,7 +29,7 @@ type compilation struct {
 
 func (c *change) newCompilation() *compilation {
 	return &compilation{change: c, globals: map[*types.Var]*declaration{}, anticipated: map[string]bool{}, source: lower.Source{
-		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Entry: entryName,
+		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Entry: entryName, Retable: c.changesMethods,
 		Hooks: map[string]any{}, Watchers: map[token.Pos]func(error){},
 	}}
 }
@@ -57,17 +57,22 @@ func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 	return compiled, code, failure
 }
 
-// staleUses refuses statements that name what is stale. A function may: it could be
-// cured before it is called.
+// staleUses refuses statements that name what is stale. A function may, and so may
+// statements after a definition: it could be cured before it is called.
 func (c *change) staleUses() (problems []problem) {
 	if c.statements == nil {
 		return nil
 	}
-	for node := range ast.Preorder(c.entry()) {
-		if name, ok := node.(*ast.Ident); ok {
-			if d := c.lookup(keyOf(c.checked.info.Uses[name])); d != nil && c.meaningOf(d).stale != "" {
-				problems = append(problems, c.statements.problemAt(name.Pos(), c.meaningOf(d).stale))
+	for _, stmt := range c.entry().Body.List {
+		for node := range ast.Preorder(stmt) {
+			if name, ok := node.(*ast.Ident); ok {
+				if d := c.lookup(keyOf(c.checked.info.Uses[name])); d != nil && c.meaningOf(d).stale != "" {
+					problems = append(problems, c.statements.problemAt(name.Pos(), c.meaningOf(d).stale))
+				}
 			}
+		}
+		if c.variablesOf(stmt) != nil {
+			break
 		}
 	}
 	return problems
@@ -138,7 +143,7 @@ func (c *compilation) storage(v *types.Var, t *forge.Type) unsafe.Pointer {
 
 func (c *compilation) binding(obj types.Object) *rt.Binding {
 	if v, ok := obj.(*types.Var); ok && c.globals[v] != nil {
-		return c.session.binding(c.globals[v], c.globals[v].variableFingerprint())
+		return &c.globals[v].variable.storage.binding
 	}
 	if d := c.lookup(keyOf(obj)); d != nil {
 		return c.bindingOf(d)

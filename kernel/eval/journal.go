@@ -31,6 +31,7 @@ func (c *change) journal() {
 	var entries []Entry
 	for key, d := range c.fresh {
 		switch {
+		case isHidden(key):
 		case d == nil:
 			entries = append(entries, Entry{Key: key})
 		case d.variable != nil:

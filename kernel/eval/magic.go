@@ -92,6 +92,9 @@ func (s *Session) showLowered(from *origin) Outcome {
 func (s *Session) who() string {
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(s.declared)) {
+		if isHidden(key) {
+			continue
+		}
 		d := s.declared[key]
 		line := d.signature + "  // " + d.origin.name
 		if d.stale != "" {
@@ -116,6 +119,6 @@ func (s *Session) reset() {
 		gone = append(gone, Entry{Key: name})
 	}
 	clear(s.imports)
-	clear(s.bindings) // what was compiled for the old variables must not come back to life
+	clear(s.bindings)
 	s.write(gone)
 }

@@ -170,8 +170,7 @@ func (c *compilation) define(variables []*declaration) {
 		if old == d {
 			continue // a goto has come round again
 		}
-		next.fresh[d.key] = d
-		next.meaningOf(d).fingerprint, next.meaningOf(d).signature = d.variableFingerprint(), "var "+d.key+" "+d.variable.readable
+		next.addVariable(d)
 		unchanged := old != nil && old.stale == "" && old.fingerprint == d.variableFingerprint()
 		disturbs = disturbs || !unchanged && len(s.users[d.key]) > 0
 	}

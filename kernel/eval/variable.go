@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/loopbook/loopbook/kernel/lower"
+	"github.com/loopbook/loopbook/kernel/rt"
 	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
@@ -31,6 +32,7 @@ type variable struct {
 type storage struct {
 	typ     *forge.Type
 	pointer reflect.Value
+	binding rt.Binding
 }
 
 func (s *storage) address(t *forge.Type) unsafe.Pointer {
@@ -69,6 +71,27 @@ func (c *change) newVariable(name string, t types.Type) *declaration {
 	return d
 }
 
+// hiddenMark is a letter that nobody types.
+const hiddenMark = "ᐧ"
+
+func isHidden(key string) bool { return strings.HasPrefix(key, hiddenMark) }
+
+// rememberInstances declares a hidden variable of each instance. An interface may
+// hold one that no code names, and it must still get its type's next methods.
+func (c *change) rememberInstances(instances []*types.Named) {
+	for _, instance := range instances {
+		if name := hiddenMark + lower.Fingerprint(instance); c.lookup(name) == nil {
+			c.addVariable(c.newVariable(name, instance))
+		}
+	}
+}
+
+// addVariable adds a variable that needs no check.
+func (c *change) addVariable(d *declaration) {
+	c.fresh[d.key] = d
+	c.meaningOf(d).fingerprint, c.meaningOf(d).signature = d.variableFingerprint(), "var "+d.key+" "+d.variable.readable
+}
+
 // parseVariable gives a variable its syntax. Most are never mentioned again, and need none.
 func (d *declaration) parseVariable() {
 	if d.name != nil {
@@ -95,7 +118,7 @@ func (v *variable) qualify(pkg *types.Package) string {
 }
 
 func (v *variable) leaf(owner string, t types.Type) string {
-	name := "ᐧ" + owner + "ᐧ" + strconv.Itoa(len(v.leaves)) // the dot is a letter that nobody types
+	name := hiddenMark + owner + hiddenMark + strconv.Itoa(len(v.leaves))
 	v.leaves[name] = t
 	return name
 }

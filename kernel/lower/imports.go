@@ -28,8 +28,13 @@ func (b *build) buildSSA() {
 	}
 	// A variable's type may have generic methods from a package that nothing names.
 	for _, name := range b.Package.Scope().Names() {
-		if v, ok := b.Package.Scope().Lookup(name).(*types.Var); ok {
-			b.typeOf(v.Type())
+		switch obj := b.Package.Scope().Lookup(name).(type) {
+		case *types.Var:
+			b.typeOf(obj.Type())
+		case *types.TypeName:
+			if named, ok := obj.Type().(*types.Named); ok && b.Retable && named.TypeParams() == nil && !types.IsInterface(named) {
+				b.typeOf(named)
+			}
 		}
 	}
 	b.main.Build()

@@ -47,6 +47,8 @@ type Source struct {
 	Info    *types.Info
 	// Entry is the name of the function to run after the initialisers, if any.
 	Entry string
+	// Retable asks for the method table of every declared type, also of those that no code mentions.
+	Retable bool
 
 	// Position finds the user's line, or returns zero.
 	Position func(token.Pos) loop.Position
@@ -76,6 +78,8 @@ type Code struct {
 	defined map[*slot]*rt.Function
 	tables  []methodTable
 	entries []*rt.Slot
+	// Instances are those of package main's generic types that the code mentions.
+	Instances []*types.Named
 }
 
 // Text returns what yaegi is given.

@@ -28,6 +28,9 @@ func (b *build) makeMethodTables() {
 		t := b.untabled[0]
 		b.untabled = b.untabled[1:]
 		if !types.IsInterface(t) {
+			if named, ok := t.(*types.Named); ok && named.TypeArgs() != nil && isMain(named.Obj().Pkg()) {
+				b.code.Instances = append(b.code.Instances, named)
+			}
 			b.code.tables = append(b.code.tables, methodTable{b.typeOf(t), b.methodsOf(t), b.methodsOf(types.NewPointer(t))})
 		}
 	}
