@@ -190,27 +190,6 @@ func (k *check) blame(p *piece, pos token.Pos) []*declaration {
 	return around
 }
 
-// explain adds what the checker cannot know to one of its errors.
-func (c *change) explain(p *piece, err types.Error) string {
-	if name, undefined := strings.CutPrefix(err.Msg, "undefined: "); undefined {
-		if d := c.lookup(name); d != nil && c.meaningOf(d).stale != "" {
-			return c.meaningOf(d).stale
-		}
-	}
-	for node := range ast.Preorder(p.declaration()) {
-		selector, ok := node.(*ast.SelectorExpr)
-		if !ok || err.Pos != selector.Pos() && err.Pos != selector.Sel.Pos() {
-			continue
-		}
-		if name, ok := selector.X.(*ast.Ident); ok && c.checked.info.Uses[selector.Sel] == nil {
-			if _, isPackage := c.checked.info.Uses[name].(*types.PkgName); !isPackage {
-				return err.Msg + c.hidingHint(name.Name, selector.Sel.Name)
-			}
-		}
-	}
-	return strings.Replace(err.Msg, " in assignment to _ identifier", "", 1) // ours, of the last expression
-}
-
 func signatureOf(obj types.Object) string {
 	return types.ObjectString(obj, func(pkg *types.Package) string {
 		if pkg.Path() == "main" {

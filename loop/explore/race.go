@@ -107,4 +107,3 @@ func (g *raceLog) beginRace(now time.Duration) {
 	g.races = append(g.races, r)
 	g.overflowed = len(g.races) > maxRaces
 }
-

@@ -1,0 +1,55 @@
+package eval
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// explain adds what the checker cannot know to one of its errors.
+func (c *change) explain(p *piece, err types.Error) string {
+	if name, undefined := strings.CutPrefix(err.Msg, "undefined: "); undefined {
+		if d := c.lookup(name); d != nil && c.meaningOf(d).stale != "" {
+			return c.meaningOf(d).stale
+		}
+	}
+	if hint := coroutineHint(err.Msg); hint != "" {
+		return err.Msg + "\n\t" + hint
+	}
+	for node := range ast.Preorder(p.declaration()) {
+		selector, ok := node.(*ast.SelectorExpr)
+		if !ok || err.Pos != selector.Pos() && err.Pos != selector.Sel.Pos() {
+			continue
+		}
+		if name, ok := selector.X.(*ast.Ident); ok && c.checked.info.Uses[selector.Sel] == nil {
+			if _, isPackage := c.checked.info.Uses[name].(*types.PkgName); !isPackage {
+				return err.Msg + c.hidingHint(name.Name, selector.Sel.Name)
+			}
+		}
+	}
+	return strings.Replace(err.Msg, " in assignment to _ identifier", "", 1) // ours, of the last expression
+}
+
+var coroutineHints = sync.OnceValue(func() map[*regexp.Regexp]string {
+	const wantsCoro = `.* as (loop\.)?Coro value`
+	return map[*regexp.Regexp]string{
+		regexp.MustCompile(`type (loop\.Async\[|func\(\w* ?\*loop\.Task\) \(.*, error\)\))` + wantsCoro): "It has a result. Write v, err := loop.Await(t, ...), or wrap it in loop.Into(&v, ...).",
+		regexp.MustCompile(`of (interface )?type error\)` + wantsCoro):                                   "That calls the coroutine. Pass it without the (t), and it is run for you.",
+		regexp.MustCompile(`of type \*loop\.Task\)` + wantsCoro):                                         "That is a task. To wait for it, write loop.Join(task).",
+		regexp.MustCompile(`of type func\(\)( error)?\)` + wantsCoro):                                    "A coroutine takes its task and returns an error: func(t *loop.Task) error.",
+	}
+})
+
+// coroutineHint names the way out of the commonest type errors in async code.
+func coroutineHint(message string) string {
+	if strings.Contains(message, "Coro value") {
+		for pattern, hint := range coroutineHints() {
+			if pattern.MatchString(message) {
+				return hint
+			}
+		}
+	}
+	return ""
+}
