@@ -201,7 +201,7 @@ class Lab(Page):
         self._run("notebook:run-all-cells", wait)
 
     def run_cell(self, cell: int | str, *, wait: bool = True) -> None:
-        self.js(f"{self._PANEL}.content.activeCellIndex = arguments[0]", self._index(cell))
+        self.js(f"({self._PANEL}).content.activeCellIndex = arguments[0]", self._index(cell))
         self._run("notebook:run-cell", wait)
 
     def _run(self, command: str, wait: bool) -> None:

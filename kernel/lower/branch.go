@@ -126,6 +126,9 @@ func (f *function) loopPosition(from, head *ssa.BasicBlock) token.Pos {
 	found := f.at
 	if f.fn.Syntax() != nil {
 		for node := range ast.Preorder(f.fn.Syntax()) {
+			if labelled, ok := node.(*ast.LabeledStmt); ok && labelled.Label.Name == head.Comment {
+				return labelled.Pos()
+			}
 			if loop, ok := node.(*ast.ForStmt); ok && loop.Cond == nil {
 				if found = loop.Pos(); len(loop.Body.List) == 0 {
 					break

@@ -97,11 +97,17 @@ func (e *execution) run() (r reply, answered bool) {
 	}
 	answer := e.process.expect(e.id)
 	e.process.tell(kindExecute, request{ID: e.id, Text: e.job.Cell.Source, Number: e.job.Cell.Number})
-	select {
-	case r = <-answer:
-		return r, true
-	case <-e.process.dead:
-		return r, false
+	memoryCheck := time.NewTicker(2 * memoryCheckInterval)
+	defer memoryCheck.Stop()
+	for {
+		select {
+		case r = <-answer:
+			return r, true
+		case <-e.process.dead:
+			return r, false
+		case <-memoryCheck.C:
+			e.process.enforceMemoryLimit()
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/pbnjay/memory"
+	psutil "github.com/shirou/gopsutil/v4/process"
 )
 
 // MemoryLimitVariable names the environment variable that sets a worker's memory
@@ -95,7 +96,22 @@ func (w *memoryWatch) check() {
 		used = memoryInUse()
 	}
 	if used > w.limit {
-		die("out of memory: the notebook needs more than its limit of " + humanize.IBytes(uint64(w.limit)))
+		die(outOfMemory(w.limit))
+	}
+}
+
+func outOfMemory(limit int64) string {
+	return "out of memory: the notebook needs more than its limit of " + humanize.IBytes(uint64(limit))
+}
+
+// enforceMemoryLimit looks from outside. A worker's own watch cannot run while the
+// collector waits for a huge copy to end, and "s += s" doubles with each of those.
+func (p *process) enforceMemoryLimit() {
+	const binary = 128 << 20 // resident, but not the notebook's
+	limit := p.owner.options.MemoryLimit
+	usage, err := (&psutil.Process{Pid: int32(p.cmd.Process.Pid)}).MemoryInfo()
+	if err == nil && int64(usage.RSS) > limit+limit/4+binary {
+		p.kill(crashFailure("fatal error: "+outOfMemory(limit), ""))
 	}
 }
 

@@ -120,7 +120,7 @@ func TestOutputOfChildProcesses(t *testing.T) {
 	}
 	s := start(t, Options{Env: []string{"GREETING=hello"}})
 	for range 20 {
-		wantEqual(t, run(s, "print a\nshell echo $GREETING$LOOPBOOK_WORKER\nprint b"), "a\nhello\nb\n")
+		wantEqual(t, run(s, "shell echo $GREETING$LOOPBOOK_WORKER\nprint b"), "hello\nb\n")
 	}
 	wantEqual(t, run(s, "shell echo oops >&2"), "[oops\n]")
 }

@@ -102,7 +102,7 @@ func BenchmarkExploreInACell(b *testing.B) {
 	schedules := 0
 	for b.Loop() {
 		var n int
-		if _, err := fmt.Sscan(run(b, `explore.Run(loop.Gather(request("a"), request("b"), request("c"))).Schedules`), &n); err != nil {
+		if _, err := fmt.Sscan(run(b, `explore.Run(loop.Gather(request("a"), request("b"), request("c")), explore.Schedules(2000)).Schedules`), &n); err != nil {
 			b.Fatal(err)
 		}
 		schedules += n
