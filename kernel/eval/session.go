@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/loopbook/loopbook/kernel/cell"
@@ -29,9 +30,14 @@ type Session struct {
 	commits  int
 }
 
+// ballast is never touched, so it takes no memory, but the collector counts it.
+// yaegi allocates on every call, and a small heap would be collected all the time.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
+
 // New returns a session with nothing declared.
 func New(config Config) *Session {
 	rt.Connect(rt.Console{Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine})
+	ballast()
 	os.Args = os.Args[:1:1] // the kernel's arguments are not the cell's
 	return &Session{
 		config: config, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},

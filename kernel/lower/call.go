@@ -30,6 +30,19 @@ func (f *function) lowerCall(instr *ssa.Call) {
 	if builtin, ok := instr.Call.Value.(*ssa.Builtin); ok && f.lowerBuiltin(instr, builtin.Name()) {
 		return
 	}
+	watcher := f.Watchers[instr.Pos()]
+	if isAwait(instr) {
+		f.lowerAwait(instr)
+	} else {
+		f.lowerPlainCall(instr, len(*instr.Referrers()) > 0 || watcher != nil)
+	}
+	if watcher != nil {
+		err := f.parts(instr)[len(f.parts(instr))-1]
+		f.emit("if %s.Tab != 0 { %s(%[1]s) }", err, f.helper("unread", watcher, signature(takes(err.layout))))
+	}
+}
+
+func (f *function) lowerPlainCall(instr *ssa.Call, wantsResults bool) {
 	c := f.callee(&instr.Call)
 	if fn, ok := instr.Call.Value.(*ssa.Function); ok && fn.Parent() == nil && !f.isNative(fn) {
 		// A direct call is the fastest, but yaegi drops the sign of a zero in it.
@@ -38,16 +51,11 @@ func (f *function) lowerCall(instr *ssa.Call) {
 		}
 	}
 	var results []*register
-	watcher := f.Watchers[instr.Pos()]
-	if len(*instr.Referrers()) > 0 || watcher != nil {
+	if wantsResults {
 		results = f.parts(instr)
 	}
 	f.mark()
 	f.emitCall(results, c.text, c.args...)
-	if watcher != nil {
-		err := results[len(results)-1]
-		f.emit("if %s.Tab != 0 { %s(%[1]s) }", err, f.helper("unread", watcher, signature(takes(err.layout))))
-	}
 }
 
 func holdsFloat(layout reflect.Type) bool {

@@ -36,6 +36,7 @@ func (f *function) findFolds(instrs []ssa.Instruction) {
 			f.folded[instr] = instr.Op == token.MUL && f.canFoldLoad(instr, instrs[i+1])
 		case *ssa.Call:
 			f.foldAppend(instr)
+			f.foldSleep(instr)
 		}
 	}
 }
