@@ -338,3 +338,18 @@ def test_every_way_of_printing_keeps_its_order(veteran):
     """
     for _ in range(20):
         assert veteran.value(code) == "1234567\n8"
+
+
+def test_a_workflow_resumes_after_a_restart(tmp_path):
+    workflow = f"""store, _ := durable.Open(`{tmp_path / "orders.db"}`)
+        type Receipt struct{{ Cents int }}
+        loop.Run(store.Workflow("order", func(t *loop.Task) error {{
+            receipt, _ := loop.Await(t, durable.Step("pay", func(*loop.Task) (Receipt, error) {{ fmt.Println("paid"); return Receipt{{5}}, nil }}))
+            fmt.Println("receipt", receipt)
+            return t.Await(durable.Do("ship", loop.Sleep(WAIT)))
+        }}))"""
+    with started() as client:
+        assert "paid" in client.await_text(client.channels.execute(workflow.replace("WAIT", "time.Hour")), "receipt")
+        client.manager.restart_kernel(now=True)
+        client.channels.wait_for_ready(PATIENCE)
+        assert client.value(workflow.replace("WAIT", "0")) == "receipt {5}\n"

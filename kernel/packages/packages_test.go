@@ -59,6 +59,31 @@ func TestEveryNameCanBeUsed(t *testing.T) {
 	}
 }
 
+// A cell finds a field by its number, so the type data must not lag behind the code.
+func TestTypeDataHasTheCompiledFields(t *testing.T) {
+	for _, path := range Paths() {
+		scope := mustImport(t, path).Scope()
+		for _, name := range scope.Names() {
+			compiled, found := Type(path, name)
+			object := scope.Lookup(name)
+			fields, isStruct := object.Type().Underlying().(*types.Struct)
+			if _, isType := object.(*types.TypeName); !isType || !found || !isStruct {
+				continue
+			}
+			var described, actual []string
+			for field := range fields.Fields() {
+				described = append(described, field.Name())
+			}
+			for field := range compiled.Fields() {
+				actual = append(actual, field.Name)
+			}
+			if !slices.Equal(described, actual) {
+				t.Errorf("%s.%s has the fields %v, not %v: run go generate", path, name, actual, described)
+			}
+		}
+	}
+}
+
 func describe(object types.Object) string {
 	named, ok := object.Type().(*types.Named)
 	if !ok {

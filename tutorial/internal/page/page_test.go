@@ -1,0 +1,113 @@
+package page_test
+
+import (
+	"encoding/base64"
+	"encoding/xml"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial/internal/page"
+	"github.com/loopbook/loopbook/tutorial/internal/story"
+	"github.com/loopbook/loopbook/tutorial/internal/storytest"
+)
+
+var embeddedImage = regexp.MustCompile(`base64,([^"]*)"`)
+
+// draw checks what must hold of every picture, and returns its HTML and its text.
+func draw(t *testing.T, traces ...*loop.Trace) (html, text string) {
+	t.Helper()
+	stories := story.Tell(traces...)
+	html, text = page.HTML(stories...), page.Text(stories...)
+	images := embeddedImage.FindAllStringSubmatch(html, -1)
+	if len(images) != len(traces) {
+		t.Fatalf("%d images for %d runs", len(images), len(traces))
+	}
+	for _, image := range images {
+		svg, err := base64.StdEncoding.DecodeString(image[1])
+		if err == nil {
+			err = xml.Unmarshal(svg, new(struct{}))
+		}
+		if err != nil || strings.Contains(string(svg), "<b id") {
+			t.Fatalf("the image is not sound: %v\n%s", err, svg)
+		}
+	}
+	if strings.Contains(html, "<b id='x'>") || strings.Count(html, "</script>") != 1 || strings.ContainsAny(text, "\x1b\x00\u202e") {
+		t.Errorf("a run's text became markup:\n%s", text)
+	}
+	if len(html) > 300_000 {
+		t.Errorf("the picture has %d bytes", len(html))
+	}
+	return html, text
+}
+
+func says(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	rest := text
+	for _, phrase := range phrases {
+		_, after, found := strings.Cut(rest, phrase)
+		if !found {
+			t.Fatalf("no %q in its place in:\n%s", phrase, text)
+		}
+		rest = after
+	}
+}
+
+func TestPingAndPongOnBothLoops(t *testing.T) {
+	for _, trace := range []*loop.Trace{storytest.Record(storytest.PingPong()), storytest.Toy(20 * time.Millisecond)} {
+		_, text := draw(t, trace)
+		says(t, text, "Start ping", "Start pong", "End pong", "End ping")
+	}
+}
+
+func TestTheSameRunGivesTheSameBytes(t *testing.T) {
+	for seed := range uint64(200) {
+		first, _ := draw(t, storytest.Random(seed))
+		if second, _ := draw(t, storytest.Random(seed)); first != second {
+			t.Fatalf("seed %d was drawn in two ways", seed)
+		}
+	}
+}
+
+func TestAnyTwoRunsCanStandSideBySide(t *testing.T) {
+	for seed := range uint64(50) {
+		draw(t, storytest.Random(seed), storytest.Random(seed+1000))
+	}
+}
+
+func TestTheFirstDifferenceIsMarked(t *testing.T) {
+	swapped := loop.Gather(storytest.Player("ping", time.Second), storytest.Player("pong", 2*time.Second))
+	_, text := draw(t, storytest.Record(storytest.PingPong()), storytest.Record(swapped))
+	says(t, text, "first difference", "first difference")
+
+	if _, text = draw(t, storytest.Record(swapped), storytest.Record(swapped)); strings.Contains(text, "first difference") {
+		t.Errorf("equal runs differ:\n%s", text)
+	}
+}
+
+func TestACrowdIsFolded(t *testing.T) {
+	crowd := storytest.Crowd(10_000, func(i int) loop.Coro { return storytest.Player("worker", time.Duration(i%7)*time.Second) })
+	_, text := draw(t, storytest.Record(crowd))
+	says(t, text, "eft out")
+}
+
+func TestBadEndingsAreDrawn(t *testing.T) {
+	for ending, program := range map[string]loop.Coro{
+		"deadlock": storytest.Task("stuck", new(loop.Event).Wait),
+		"panic":    func(*loop.Task) error { panic(storytest.Markup) },
+		"burnt":    storytest.Fail("burnt"),
+	} {
+		_, text := draw(t, storytest.Record(program))
+		says(t, strings.ToLower(text), ending)
+	}
+}
+
+func TestABlockingCallStandsOut(t *testing.T) {
+	_, text := draw(t, storytest.RecordReal(func(*loop.Task) error {
+		time.Sleep(150 * time.Millisecond)
+		return nil
+	}))
+	says(t, text, "block")
+}
