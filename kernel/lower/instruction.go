@@ -65,7 +65,7 @@ func (f *function) lowerInstruction(instr ssa.Instruction) {
 	case *ssa.Slice:
 		f.lowerSlice(instr)
 	case *ssa.MakeSlice:
-		f.lowerMakeSlice(instr)
+		f.makeSlice(instr, f.asInt(instr.Len), f.asInt(instr.Cap))
 
 	case *ssa.MakeMap:
 		f.lowerMakeMap(instr)

@@ -135,7 +135,7 @@ func (f *function) lowerAddress(address ssa.Value) {
 func (f *function) lowerAlloc(instr *ssa.Alloc) {
 	if local := f.local(instr); local != nil {
 		f.emit("%s = %s", local.written(), f.zeroOf(local.layout))
-	} else if f.named[instr] == "" {
+	} else if f.named[instr] == "" && !isMadeSlice(instr) {
 		f.emit("%s = new(%s)", f.result(instr).written(), f.typeName(f.layoutOf(pointee(instr.Type()))))
 	}
 }

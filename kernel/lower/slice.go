@@ -8,6 +8,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -27,6 +28,10 @@ func (f *function) lowerIndex(instr *ssa.Index) {
 }
 
 func (f *function) lowerSlice(instr *ssa.Slice) {
+	if isMadeSlice(instr.X) {
+		f.makeSlice(instr, f.asInt(instr.High), strconv.Itoa(arrayLength(instr.X)))
+		return
+	}
 	x := f.inRegister(instr.X)
 	of := bound{register: x}
 	if is[*types.Pointer](instr.X.Type()) {
@@ -80,9 +85,15 @@ func (f *function) sliceIndexes(instr *ssa.Slice) (spelled []string, indexes []b
 	return spelled, indexes
 }
 
-func (f *function) lowerMakeSlice(instr *ssa.MakeSlice) {
+// isMadeSlice finds the array that go/ssa slices for a make with a constant capacity.
+// That would word the error of a bad length wrongly.
+func isMadeSlice(v ssa.Value) bool {
+	array, ok := v.(*ssa.Alloc)
+	return ok && array.Comment == "makeslice"
+}
+
+func (f *function) makeSlice(instr ssa.Value, length, capacity string) {
 	layout := f.result(instr).layout
-	length, capacity := f.asInt(instr.Len), f.asInt(instr.Cap)
 	f.mark()
 	f.emitCall(f.parts(instr), f.sharedHelper("makeSlice", rt.MakeSlice(layout), signature(takes(intLayout, intLayout), layout)), length, capacity)
 }

@@ -3,6 +3,7 @@ package packages
 import (
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
