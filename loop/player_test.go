@@ -73,7 +73,7 @@ func (p *player) named(names any) (tasks []*loop.Task) {
 	return tasks
 }
 
-func seconds(n any) time.Duration { return time.Duration(n.(float64)) * time.Second }
+func seconds(n any) time.Duration { return time.Duration(n.(float64) * float64(time.Second)) }
 
 func outcome(err error) string {
 	var kinds []string

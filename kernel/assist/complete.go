@@ -17,8 +17,11 @@ const placeholder = "_ǂ"
 // Complete returns the names that could finish the word before cursor, the nearest first.
 func Complete(c Context, source string, cursor int) (completion Completion) {
 	cursor = clamp(source, cursor)
-	completion = Completion{Start: cursor, End: cursor}
-	defer func() { _ = recover() }() // the checker can trip over broken code; then there is no help
+	defer func() {
+		if recover() != nil { // the checker can trip over broken code; then there is no help
+			completion = Completion{Start: cursor, End: cursor}
+		}
+	}()
 
 	start, candidates := candidatesAt(c, source, cursor)
 	return Completion{start, cursor, matching(candidates, source[start:cursor])}

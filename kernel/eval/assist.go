@@ -14,16 +14,6 @@ import (
 
 // Complete offers names for the cursor, a byte offset.
 func (s *Session) Complete(source string, cursor int) Completion {
-	if typed := strings.TrimLeft(source[:cursor], " \t\n"); strings.HasPrefix(typed, "%") && !strings.ContainsAny(typed, " \n") {
-		completion := Completion{Start: cursor - len(typed), End: cursor}
-		for _, magic := range magics {
-			if strings.HasPrefix(magic, typed) {
-				completion.Matches = append(completion.Matches, Match{Text: magic, Kind: "magic"})
-			}
-		}
-		return completion
-	}
-	_, source = splitMagic(source)
 	found := assist.Complete(s.context(), source, cursor)
 	completion := Completion{Start: found.Start, End: found.End}
 	for _, name := range found.Matches {
@@ -34,7 +24,6 @@ func (s *Session) Complete(source string, cursor int) Completion {
 
 // Inspect explains the name at the cursor, a byte offset.
 func (s *Session) Inspect(source string, cursor int) (text string, found bool) {
-	_, source = splitMagic(source)
 	return assist.Inspect(s.context(), source, cursor)
 }
 

@@ -56,7 +56,7 @@ func (s *speller) spell(t types.Type) {
 	case *types.Named:
 		s.spellNamed(t)
 	case *types.TypeParam:
-		s.WriteString(fmt.Sprint("$", t.Index()))
+		fmt.Fprint(s, "$", t.Index())
 	case *types.Pointer:
 		s.spellAfter("*", t.Elem())
 	case *types.Slice:

@@ -52,11 +52,11 @@ func (r *register) name() string { return "r" + strconv.Itoa(r.root().variable-1
 
 // A block is lines that run in order, with the blocks that can come next.
 type block struct {
-	label         string
-	lines         []line
-	next          []*block
-	liveIn        intsets.Sparse
-	reads, writes intsets.Sparse
+	label  string
+	lines  []line
+	next   []*block
+	liveIn intsets.Sparse
+	writes intsets.Sparse
 }
 
 type line struct {

@@ -69,10 +69,10 @@ func overstrike(text string) string {
 		var shown []rune
 		cursor := 0
 		for _, r := range line {
-			switch {
-			case r == '\r':
+			switch r {
+			case '\r':
 				cursor = 0
-			case r == '\b':
+			case '\b':
 				if cursor > 0 {
 					shown = slices.Delete(shown, cursor-1, min(cursor+1, len(shown)))
 					cursor--

@@ -76,8 +76,8 @@ func simpler(s Schedule) func(yield func(Schedule) bool) {
 			}
 		}
 		for i, latency := range s {
-			for cut := (latency - usual) / usual / 2; latency >= 2*usual; cut /= 2 {
-				if !yield(with(i, i+1, latency.Truncate(usual)-max(cut, 1)*usual)) {
+			for cut := int64((latency - usual) / usual / 2); latency >= 2*usual; cut /= 2 {
+				if !yield(with(i, i+1, latency.Truncate(usual)-time.Duration(max(cut, 1))*usual)) {
 					return
 				}
 				if cut <= 1 {

@@ -15,9 +15,9 @@ import (
 func TestTraceFoldsPollsAndAccountsForEveryExecution(t *testing.T) {
 	looptest.NoLeaks(t)
 	l := &toy.EventLoop{Trace: &loop.Trace{}}
-	for i, ms := range []time.Duration{200, 30, 90} {
+	for i, ms := range []int{200, 30, 90} {
 		l.PushTask(toy.NewTask(fmt.Sprint("t", i), nil, func(self *toy.Task, yield func(*toy.Task) bool) {
-			yield(toy.Sleep(self, ms*time.Millisecond))
+			yield(toy.Sleep(self, time.Duration(ms)*time.Millisecond))
 			fmt.Fprintln(l.Trace, "end", i)
 		}))
 	}

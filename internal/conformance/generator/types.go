@@ -42,7 +42,6 @@ type field struct {
 
 var (
 	intType    = &typ{kind: signed, text: "int", size: 64}
-	byteType   = &typ{kind: unsigned, text: "uint8", size: 8}
 	stringType = &typ{kind: text, text: "string"}
 	boolType   = &typ{kind: boolean, text: "bool"}
 	anyType    = &typ{kind: anything, text: "any"}

@@ -29,6 +29,7 @@ const (
 	isDirect      = 1 << 5 // stored in an interface's data word itself
 )
 
+//nolint:unused // these mirror the runtime's records, which it reads
 type (
 	elemRecord struct { // pointers and slices
 		record

@@ -46,7 +46,7 @@ func (d difference) applyTo(r *run) {
 func firstDifference(a, b *run) (difference, difference) {
 	sameKey := func(x, y point) bool { return x.key == y.key }
 	sameTime := func(x, y point) bool {
-		return x.beat.Start == y.beat.Start || !(a.exact && b.exact) && near(x.beat.Start, y.beat.Start)
+		return x.beat.Start == y.beat.Start || (!a.exact || !b.exact) && near(x.beat.Start, y.beat.Start)
 	}
 	tests := []struct {
 		points func(*run) []point
