@@ -32,6 +32,7 @@ test: test-go test-e2e ## Run all tests
 test-go: ## Run the Go tests, under the race detector
 	$(if $(RACE),,@echo 'No C compiler was found, so these tests run without the race detector.' >&2)
 	$(GO) test $(RACE) -timeout 20m ./...
+	$(if $(RACE),CGO_ENABLED=0 $(GO) test -trimpath -run RecoverFromEveryCrash ./loop/durable)
 
 test-e2e: build test-env ## Run the tests in real Jupyter and a browser (ARGS='-k slides')
 	.tools/test/bin/python -m pytest e2e $(ARGS)

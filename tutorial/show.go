@@ -11,6 +11,8 @@ import (
 	"github.com/loopbook/loopbook/tutorial/internal/story"
 )
 
+//go:generate go run ./internal/sample ../docs/timeline.svg
+
 // Show is loop.Run with a picture: a timeline of who ran when, and a stepper
 // that says why. On the real clock the picture grows while the program runs. A
 // run that fails, deadlocks or is stopped is drawn too.

@@ -99,13 +99,14 @@ func (a *assembler) foldedStep(s span) Step {
 	var names []string
 	for _, b := range s.beats {
 		lines, step.Differs = lines+b.lines, step.Differs || b.Differs
-		if b.Kind == Skipped { // not recorded, so nothing is known of any lane
+		switch b.Kind {
+		case Skipped: // not recorded, so nothing is known of any lane
 			for lane := range step.Tracks {
 				if step.Tracks[lane].State != Spinning {
 					step.Tracks[lane] = Track{}
 				}
 			}
-		} else if b.Kind == Turn || b.Kind == Polling {
+		case Turn, Polling:
 			if track := &step.Tracks[a.lane(b.actor)]; track.State != Spinning {
 				*track, names = Track{State: Spinning}, append(names, a.Lanes[a.lane(b.actor)])
 			}
