@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"runtime"
 	"strings"
+	"sync"
 )
 
 // String returns "file:line", or "" for a position that is not known.
@@ -24,12 +25,26 @@ func Caller() Position {
 		p, _ := host.Caller()
 		return p
 	}
-	for frame := range frames(32) {
-		if isUsers(frame) {
-			return Position{File: frame.File, Line: frame.Line, Func: shortName(frame.Function)}
+	var pcs [32]uintptr
+	for _, pc := range pcs[:runtime.Callers(2, pcs[:])] {
+		if p := usersLineAt(pc); p.Line != 0 {
+			return p
 		}
 	}
 	return Position{}
+}
+
+var linesByAddress sync.Map // reading the symbol table costs more than a short run
+
+func usersLineAt(pc uintptr) (p Position) {
+	if known, found := linesByAddress.Load(pc); found {
+		return known.(Position)
+	}
+	if frame, _ := runtime.CallersFrames([]uintptr{pc}).Next(); isUsers(frame) {
+		p = Position{File: frame.File, Line: frame.Line, Func: shortName(frame.Function)}
+	}
+	linesByAddress.Store(pc, p)
+	return p
 }
 
 // noteOrigin remembers where the task was spawned, for warnings. Finding a line
