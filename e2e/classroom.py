@@ -107,7 +107,8 @@ class Learner:
         """Return what a cell printed on stdout, and whether it failed."""
         header = {"msg_id": uuid.uuid4().hex, "msg_type": "execute_request", "session": "class", "version": "5.3"}
         content = {"code": code, "stop_on_error": False}
-        self.socket.send(json.dumps({"channel": "shell", "header": header, "parent_header": {}, "metadata": {}, "content": content}))
+        message = {"channel": "shell", "header": header, "parent_header": {}, "metadata": {}, "content": content}
+        self.socket.send(json.dumps(message))
         printed, failed = "", False
         while True:
             message = json.loads(self.socket.recv())
@@ -151,7 +152,7 @@ def main() -> None:
         list(room.map(Learner.start_kernel, learners))
         times = list(room.map(Learner.run_all, learners))
         median = statistics.median(times)
-        print(f"{count} at once, all in the right order: median {median:.1f} s ({median / alone:.2f}x), slowest {max(times):.1f} s")
+        print(f"{count} at once, all in order: median {median:.1f} s ({median / alone:.2f}x), slowest {max(times):.1f} s")
         seconds, kernels, everything = usage(hub)
         print(f"a kernel with its worker: {seconds / count:.2f} s of CPU, {kernels / count:.0f} MB")
         print(f"the Hub, the servers and the kernels: {everything:.0f} MB")
