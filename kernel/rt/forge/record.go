@@ -166,7 +166,7 @@ func (r *record) methodList() *methodList {
 func (r *record) adopt(literal reflect.Type) {
 	from, to := unsafe.Sizeof(record{}), recordSize(literal.Kind())
 	copy(r.bytes(from, to), recordOf(literal).bytes(from, to))
-	if literal.Kind() != reflect.Func {
+	if literal.Kind() != reflect.Func || literal.NumIn()+literal.NumOut() == 0 {
 		return
 	}
 	first := unsafe.Add(unsafe.Pointer(r.methodList()), unsafe.Sizeof(methodList{}))
@@ -180,6 +180,9 @@ func (r *record) adopt(literal reflect.Type) {
 }
 
 func (r *record) setMethods(methods []methodRecord, exported int) {
+	if len(methods) == 0 {
+		return
+	}
 	list := r.methodList()
 	list.count, list.exported = uint16(len(methods)), uint16(exported)
 	copy(unsafe.Slice((*methodRecord)(unsafe.Add(unsafe.Pointer(list), list.offset)), len(methods)), methods)
