@@ -76,7 +76,12 @@ func tryKernel(ctx context.Context) error {
 		cancel()
 		close(ended)
 	}()
-	err = execute(ctx, connection, trialCell)
+	if err = execute(ctx, connection, trialCell); err != nil {
+		select { // a kernel closes its sockets before it says why
+		case <-ended:
+		case <-time.After(2 * time.Second):
+		}
+	}
 	cancel()
 	<-ended
 	if line, _, _ := strings.Cut(complaint.String(), "\n"); err != nil && line != "" {
