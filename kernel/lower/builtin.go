@@ -183,7 +183,7 @@ func reflectedBuiltin(name string, out []reflect.Type) func([]reflect.Value) []r
 		})
 	case "Slice":
 		return value(func(args []reflect.Value) any {
-			header := rt.UnsafeSlice(args[0].UnsafePointer(), int(args[1].Convert(intLayout).Int()))
+			header := rt.UnsafeSlice(args[0].UnsafePointer(), int(args[1].Convert(intLayout).Int()), out[0].Elem().Size())
 			return forge.At(out[0], unsafe.Pointer(&header)).Interface()
 		})
 	}

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"math/bits"
 	"reflect"
 	"strconv"
 	"unicode/utf8"
@@ -78,10 +79,14 @@ func Move(layout reflect.Type) func(dst, src unsafe.Pointer) {
 // Word is the identity of anything that is one pointer, to be seen under two types.
 func Word(p unsafe.Pointer) unsafe.Pointer { return p }
 
-// UnsafeSlice is unsafe.Slice.
-func UnsafeSlice(data unsafe.Pointer, length int) Header {
-	if length < 0 || data == nil && length > 0 {
-		_ = unsafe.Slice((*byte)(data), length) // panics
+// UnsafeSlice is unsafe.Slice, for elements of that size.
+func UnsafeSlice(data unsafe.Pointer, length int, size uintptr) Header {
+	over, bytes := bits.Mul64(uint64(length), uint64(size))
+	switch {
+	case length < 0 || data == nil:
+		_ = unsafe.Slice((*byte)(data), length) // panics, unless both are zero
+	case over != 0 || bytes > uint64(-uintptr(data)):
+		Raise("runtime error: unsafe.Slice: len out of range")()
 	}
 	return Header{data, length, length}
 }

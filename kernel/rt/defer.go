@@ -18,10 +18,15 @@ type Defers struct {
 var panics atomic.Int64
 
 // Guard runs a function's body and then its deferred calls.
-func Guard(body func(*Defers)) {
-	d := new(Defers)
+func Guard(body func(*Defers)) { new(Defers).guard(body) }
+
+// guard marks the start of the body on the stack, where Recover finds d.
+//
+//go:noinline
+func (d *Defers) guard(body func(*Defers)) {
 	defer d.unwind()
 	body(d)
+	runtime.KeepAlive(d)
 }
 
 // Defer is the defer statement.
@@ -82,8 +87,13 @@ func Recover() any {
 		return nil
 	}
 	callers := 0
+	var leaving *Defers // the frames of its body stay on the stack after a recovered panic
 	for frame := range stack() {
 		switch {
+		case leaving != nil:
+			if frame.role == guards && (*Defers)(frame.native.Argument(0)) == leaving {
+				leaving = nil
+			}
 		case frame.role == foreign:
 			return nil
 		case frame.site != nil && !frame.site.Function.Wrapper:
@@ -93,7 +103,7 @@ func Recover() any {
 		case frame.role == runsDefer:
 			d := (*Defers)(frame.native.Argument(0))
 			if callers == 0 && !d.panicking {
-				callers++
+				callers, leaving = 1, d
 				continue // "defer recover()" speaks for the function that deferred it
 			}
 			if callers == 0 || !d.panicking {

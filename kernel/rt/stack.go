@@ -28,6 +28,7 @@ const (
 	callsNative             // reflect, on behalf of lowered code
 	interprets              // runCfg
 	runsDefer               // Defers.invoke
+	guards                  // Defers.guard
 )
 
 var roles sync.Map // by return address
@@ -49,6 +50,8 @@ func roleOf(pc uintptr) role {
 		r = callsNative
 	case ours + ".(*Defers).invoke":
 		r = runsDefer
+	case ours + ".(*Defers).guard":
+		r = guards
 	default:
 		for _, prefix := range []string{yaegi, ours, "reflect.", "runtime.", "callRet"} {
 			if strings.HasPrefix(name, prefix) {
