@@ -1,9 +1,6 @@
 package loop
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // Sleep waits for d, counted from the moment it is awaited, while other tasks
 // run. Sleep(0) sets no timer: it goes to the back of the ready queue, and so
@@ -68,9 +65,10 @@ func (n *nap) take() error {
 func (n *nap) run(*future) { n.finish(nil) }
 
 func (n *nap) describe(*future) string {
-	return fmt.Sprintf("%s's Sleep(%v) is over", n.task.Name(), n.length)
+	return n.task.Name() + "'s " + n.explain().text + " is over"
 }
 
+// explain does without fmt, whose depth would make each observed task's stack grow.
 func (n *nap) explain() reason {
-	return reason{text: fmt.Sprintf("Sleep(%v)", n.length), timer: n.timer.id}
+	return reason{text: "Sleep(" + n.length.String() + ")", timer: n.timer.id}
 }
