@@ -26,7 +26,12 @@ c.SimpleLocalProcessSpawner.home_dir_template = str(Path("class").resolve() / "{
 
 # The rest suits any spawner whose servers have loopbook on PATH.
 c.Spawner.cmd = ["sh", "-c", 'loopbook init ~ && exec jupyterhub-singleuser "$@"', "sh"]
-c.Spawner.args = ["--allow-root"] if os.geteuid() == 0 else []
+c.Spawner.args = [
+    # The kernel caps a cell's output, and the server's lower limits would cut holes in it.
+    "--ZMQChannelsWebsocketConnection.iopub_data_rate_limit=10000000",
+    "--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=5000",
+    *(["--allow-root"] if os.geteuid() == 0 else []),
+]
 c.Spawner.default_url = "/lab/tree/00-tour.ipynb"
 c.Spawner.environment = {"LOOPBOOK_MEMORY_LIMIT": "512MiB"}
 c.Spawner.http_timeout = 300  # a whole room signs in at once

@@ -27,7 +27,9 @@ def test_endless_print_can_be_stopped(lab, tmp_path):
     lab.run_cell(0, wait=False)
     wait_for(lambda: "Output is cut off" in lab.output(0), "the notice")
     stop(lab)
-    assert "interrupted" in lab.output(0)[-2000:]
+    shown = lab.output(0)
+    assert shown.splitlines()[:200000] == [f"still going {i}" for i in range(200000)]
+    assert "interrupted" in shown[-2000:]
     lab.run_cell(1)
     assert lab.output(1).strip() == "42"
 

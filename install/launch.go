@@ -100,6 +100,10 @@ func (s Server) command(ctx context.Context, j *jupyter, route, notebook string)
 		"lab",
 		"--ServerApp.ip=" + loopback,
 		"--ServerApp.root_dir=" + filepath.Dir(notebook),
+		// By default the server drops output before the kernel's own cap is reached,
+		// and with it the cap's notice and the cell's result or error.
+		"--ZMQChannelsWebsocketConnection.iopub_data_rate_limit=10000000",
+		"--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=5000",
 		"--LabApp.default_url=" + route + url.PathEscape(filepath.Base(notebook)),
 		"--MappingKernelManager.default_kernel_name=" + KernelName,
 	}

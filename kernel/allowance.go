@@ -14,7 +14,8 @@ import (
 const OutputLimitVariable = "LOOPBOOK_OUTPUT_LIMIT"
 
 const (
-	defaultOutputLimit = 16 << 20
+	// JupyterLab lays out all of a cell's text again as more arrives, and freezes on much more than this.
+	defaultOutputLimit, defaultLineLimit = 4 << 20, 200_000
 	// Displays may be this many times as large as text: a picture costs a browser less.
 	displayDiscount = 8
 	// A browser pays for each block: a display, or a run of text on one stream.
@@ -39,6 +40,7 @@ func outputLimit() (int, error) {
 // rest it keeps the end, where a program tends to put its answer.
 type allowance struct {
 	limit, used int
+	lines       int
 	blocks      int
 	lastStream  string // empty after a display
 	exceeded    string // the limit that was passed, in words
@@ -58,6 +60,7 @@ func (a *allowance) takeText(stream, text string) (shown string) {
 			shown = cutAt(text, a.limit-a.used)
 			a.exceeded = humanize.IBytes(uint64(a.limit)) + " of text"
 		}
+		shown = a.takeLines(shown)
 		a.used += len(shown)
 	}
 	if rest := text[len(shown):]; rest != "" {
@@ -67,6 +70,22 @@ func (a *allowance) takeText(stream, text string) (shown string) {
 		}
 	}
 	return shown
+}
+
+// takeLines cuts text at the limit of lines, which rises with the limit of bytes.
+func (a *allowance) takeLines(text string) string {
+	limit := defaultLineLimit * max(1, a.limit/defaultOutputLimit)
+	size := 0
+	for line := range strings.Lines(text) {
+		if a.lines == limit {
+			a.exceeded = humanize.Comma(int64(limit)) + " lines"
+			break
+		}
+		if size += len(line); strings.HasSuffix(line, "\n") {
+			a.lines++
+		}
+	}
+	return text[:size]
 }
 
 // takeDisplay reports whether a display of the given size may be shown.

@@ -132,6 +132,29 @@ func TestCapKeepsTheBeginningAndTheEnd(t *testing.T) {
 	}
 }
 
+func TestCapOnLines(t *testing.T) {
+	for _, c := range []struct {
+		limit, printed, shown int
+		notice                string
+	}{
+		{defaultOutputLimit, 200_000, 200_000, ""},
+		{defaultOutputLimit, 200_002, 200_000, "200,000 lines"},
+		{2 * defaultOutputLimit, 500_000, 400_000, "400,000 lines"},
+	} {
+		var s screen
+		o := newCellOutput(&s, c.limit)
+		for range c.printed / 2 {
+			o.Stream(worker.Stdout, "a")
+			o.Stream(worker.Stdout, "b\nab\n")
+		}
+		o.finish()
+		shown, notice, _ := strings.Cut(s.String(), "<stderr>")
+		if shown != "<stdout>"+strings.Repeat("ab\n", c.shown) || !strings.Contains(notice, c.notice) || (notice == "") != (c.notice == "") {
+			t.Errorf("%+v: %d lines are shown, and then %q", c, strings.Count(shown, "\n"), notice)
+		}
+	}
+}
+
 func TestCapOnSeparateOutputs(t *testing.T) {
 	var s screen
 	o := newCellOutput(&s, defaultOutputLimit)
