@@ -20,6 +20,9 @@ func TestMain(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == "worker" {
 		panic(Serve(func(c eval.Config) Evaluator { return fake.New(c) }))
 	}
+	if len(os.Args) == 2 && os.Args[1] == "go-worker" {
+		panic(Main())
+	}
 	os.Exit(m.Run())
 }
 
