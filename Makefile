@@ -12,8 +12,8 @@ LAB := 'jupyterlab>=4.2,<5' 'jupyterlab_rise>=0.43,<0.44'
 
 # Go's race detector needs a C compiler, except on macOS.
 RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
-# Without Chromium's driver, the browser tests use conda-forge's Firefox.
-FIREFOX := $(if $(shell command -v chromedriver),,firefox geckodriver)
+# conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
+FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 
 .PHONY: help build lab test test-go test-e2e lint bench classroom conformance generate notebooks dist clean
 .PHONY: test-env bench-env hub-env

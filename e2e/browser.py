@@ -5,9 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +15,6 @@ from typing import Any
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
-from selenium import webdriver
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
@@ -78,47 +75,6 @@ def serve(command: str, target: Path, binary: Path = BINARY) -> Iterator[Server]
             yield Server(target if command == "lab" else target.parent, env, found[1], found[2], found[0])
         finally:
             stop(process)
-
-
-@contextmanager
-def open_browser() -> Iterator[WebDriver]:
-    """Start Chromium or Firefox if PATH has its driver; failing that, Selenium fetches Chrome."""
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    wanted = os.environ.get("LOOPBOOK_BROWSER")
-    chromedriver, geckodriver = (shutil.which(name, path=path) for name in ("chromedriver", "geckodriver"))
-    if geckodriver and (wanted == "firefox" or not chromedriver):
-        driver = _firefox(geckodriver)
-    else:
-        driver = _chromium(chromedriver)
-    try:
-        yield driver
-    finally:
-        driver.quit()
-
-
-def _chromium(chromedriver: str | None) -> WebDriver:
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or shutil.which("chromium-browser") or ""
-    for flag in (
-        "headless=new disable-gpu disable-quic no-first-run disable-background-networking "
-        "disable-component-update disable-sync disable-dev-shm-usage no-proxy-server"
-    ).split():
-        options.add_argument("--" + flag)
-    # With no name to resolve, every test also shows that the page works offline.
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    return webdriver.Chrome(options, webdriver.ChromeService(chromedriver))
-
-
-def _firefox(geckodriver: str) -> WebDriver:
-    options = webdriver.FirefoxOptions()
-    options.add_argument("-headless")
-    options.set_preference("network.dns.disabled", True)
-    bundled = Path(geckodriver).parent / "FirefoxApp" / "firefox"  # conda-forge's layout
-    if bundled.exists():
-        options.binary_location = str(bundled)
-    return webdriver.Firefox(options, webdriver.FirefoxService(geckodriver))
 
 
 class Page:

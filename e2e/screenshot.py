@@ -8,7 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from browser import Lab, Slides, open_browser, serve
+from browser import Lab, Slides, serve
+from drivers import DRIVERS, open_browser
 from sandbox import BINARY, run
 
 SETTLE = 0.4  # seconds for the browser to paint
@@ -19,6 +20,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("notebook", type=Path, help="is copied first, and never changed")
     parser.add_argument("--out", type=Path, default=Path("screenshots"), help="folder for the PNG files")
     parser.add_argument("--theme", choices=["light", "dark", "both"], default="light", help="slides are always light")
+    parser.add_argument("--browser", choices=list(DRIVERS))
+    parser.add_argument("--dark-system", action="store_true", help="as if the operating system's theme were dark")
     parser.add_argument("--run", action="store_true", help="run all cells first")
     parser.add_argument("--trusted", action="store_true", help="sign the notebook; a fresh clone's is not")
     parser.add_argument("--cell", action="append", help="only this cell, by id or by number from 0; may be repeated")
@@ -28,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def shoot_notebook(options: argparse.Namespace, folder: Path) -> None:
-    with serve("lab", folder) as server, open_browser() as driver:
+    with serve("lab", folder) as server, open_browser(options.browser, dark_system=options.dark_system) as driver:
         lab = Lab(server, driver)
         lab.open(options.notebook, trusted=options.trusted)
         lab.resize(1280, options.height)
@@ -52,7 +55,7 @@ def shoot_slides(options: argparse.Namespace, folder: Path) -> None:
     copy = Path(shutil.copy(options.notebook, folder))
     if options.run:
         run(BINARY, "run", "--inplace", "--allow-errors", copy, cwd=folder)
-    with serve("slides", copy) as server, open_browser() as driver:
+    with serve("slides", copy) as server, open_browser(options.browser, dark_system=options.dark_system) as driver:
         show = Slides(server, driver)
         show.open(copy, trusted=options.trusted or options.run)
         for number in show.slides():

@@ -16,10 +16,14 @@ def write_deck(path, *cells):
 
 
 @pytest.fixture(scope="module")
-def show(driver, tmp_path_factory):
+def slide_server(tmp_path_factory):
     with serve("slides", write_deck(tmp_path_factory.mktemp("slides") / "first.ipynb", "1")) as server:
-        yield Slides(server, driver)
-        driver.get("about:blank")
+        yield server
+
+
+@pytest.fixture
+def show(slide_server, driver):
+    return Slides(slide_server, driver)
 
 
 def test_running_a_cell_stays_on_its_slide(show, tmp_path):
