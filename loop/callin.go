@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/loopbook/loopbook/loop/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/goroutine"
 )
 
 // Hold promises that another goroutine will call in, by [EventLoop.CallSoon] or

@@ -3,7 +3,8 @@ package loop
 import (
 	"runtime"
 
-	"github.com/loopbook/loopbook/loop/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 // maxIdleCarriers bounds the stacks that a loop keeps for later tasks.
@@ -118,8 +119,8 @@ func (c *carrier) wokenUnusually() bool {
 func (c *carrier) wakeUnusually() {
 	t := c.task
 	for {
-		if c.run != t.loop.runs && host != nil {
-			host.Adopt(t.loop.owner)
+		if c.run != t.loop.runs {
+			host.Stop.Adopt(t.loop.owner)
 		}
 		c.run = t.loop.runs
 		if c.inquiry == nil {

@@ -3,6 +3,8 @@ package loop
 import (
 	"errors"
 	"fmt"
+
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 // Compare with these by errors.Is: they may arrive wrapped, with the details.
@@ -42,13 +44,8 @@ func catch(err *error) {
 	if value == nil {
 		return
 	}
-	p := &PanicError{Value: value}
-	if host != nil {
-		p.Value, p.Traceback = host.Recovered(value)
-	}
-	if p.Traceback == "" {
-		p.Traceback = traceback()
-	}
+	p := new(PanicError)
+	p.Value, p.Traceback = host.Recovered(value)
 	*err = p
 }
 

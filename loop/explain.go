@@ -3,9 +3,10 @@ package loop
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
+
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 // maxListed bounds the tasks that one report names.
@@ -29,13 +30,10 @@ func (l *EventLoop) report(message string, err error) {
 }
 
 func tellUser(message string, err error) {
-	switch {
-	case host == nil:
-		fmt.Fprintln(os.Stderr, message)
-	case err == nil:
-		host.Warn(message)
-	default:
-		host.Unhandled(message, err)
+	if err == nil {
+		host.Warnings.Warn(message)
+	} else {
+		host.Warnings.Unhandled(message, err)
 	}
 }
 
@@ -124,7 +122,7 @@ func (t *Task) misused() error {
 	switch running := l.current(); {
 	case running != nil:
 		panic(fmt.Sprintf("loop: %v awaited with the handle of %v%s: %s", running, t, at(Caller()), rule))
-	case calledFrom((*carrier).carry):
+	case host.CalledFrom((*carrier).carry):
 		panic(fmt.Sprintf("loop: a task of another loop awaited with the handle of %v%s: %s", t, at(Caller()), rule))
 	case l.inside():
 		panic(fmt.Sprintf("loop: a callback awaited with the handle of %v%s: a callback cannot await, but it can Spawn a task that does", t, at(Caller())))

@@ -3,11 +3,10 @@ package loop
 import (
 	"fmt"
 	"reflect"
-	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 // Name returns the task's name: the one given by [WithName] or [Named], or else
@@ -75,31 +74,8 @@ func funcName(f any) string {
 			return "Sleep"
 		}
 	}
-	if host != nil {
-		if name := host.FuncName(f); name != "" {
-			return name
-		}
-	}
-	return shortName(runtime.FuncForPC(v.Pointer()).Name())
+	return host.FuncName(f)
 }
-
-// shortName turns the runtime's "example.com/p.(*T).Fetch.func1" into "Fetch":
-// a literal goes by the function that made it.
-func shortName(full string) string {
-	if strings.HasPrefix(full, "reflect.") {
-		return ""
-	}
-	name := closureSuffix().ReplaceAllString(full, "")
-	name = name[strings.LastIndexByte(name, '.')+1:]
-	if literal := !strings.HasSuffix(full, name); literal && (name == "main" || name == "init") {
-		return ""
-	}
-	return name
-}
-
-var closureSuffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\[\.\.\.\]|\.func\d+|\.\d+|-range\d+|-fm)+$`)
-})
 
 // waitingForTasks explains a wait for those of tasks that have not finished.
 func waitingForTasks(verb string, tasks []*Task) reason {

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/loopbook/loopbook/loop/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 var errRunning = errors.New("loop: this loop is running already: inside a task, use t.Await or t.Spawn")
@@ -164,7 +165,7 @@ func (l *EventLoop) doze(d time.Duration, cancelled <-chan struct{}) bool {
 
 func (l *EventLoop) obeyStopButton() {
 	if isClosed(l.stopped) {
-		host.Exit()
+		host.Stop.Exit()
 	}
 }
 
@@ -220,9 +221,7 @@ func (l *EventLoop) enter() error {
 	}
 	l.runner.Store(goroutine.ID())
 	l.runs++
-	if host != nil {
-		l.owner, l.stopped = host.Owner(), host.Stopped()
-	}
+	l.owner, l.stopped = host.Stop.Owner(), host.Stop.Stopped()
 	l.watchdog.start(l)
 	return nil
 }

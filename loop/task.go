@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"github.com/loopbook/loopbook/loop/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/goroutine"
 )
 
 // A Coro is a coroutine: a function that can pause. It takes the task that it

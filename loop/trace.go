@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 const (
@@ -101,10 +103,7 @@ func (tr *Trace) Listen(now func() time.Duration) (stop func()) {
 	tr.mu.Lock()
 	tr.now = now
 	tr.mu.Unlock()
-	if host == nil {
-		return func() {}
-	}
-	return host.Tap(tr, false)
+	return host.Stdout.Tap(tr, false)
 }
 
 func (tr *Trace) endLine() TraceEvent {

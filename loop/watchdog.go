@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 const (
@@ -61,9 +63,7 @@ func (w *watchdog) tick(l *EventLoop) {
 	if w.ticks.Add(1) != stuckAfterLimits*ticksPerLimit || l.onWarning != nil {
 		return
 	}
-	if host != nil {
-		host.Adopt(l.owner)
-	}
+	host.Stop.Adopt(l.owner)
 	culprit := "a callback"
 	if t := l.resumed.Load(); t != nil {
 		culprit = t.introduce()

@@ -1,15 +1,11 @@
 package tutorial
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"sync"
 	"time"
 
-	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/stdout"
 )
 
 // maxPrinted is how many bytes of an answer's output are kept.
@@ -17,53 +13,20 @@ const maxPrinted = 1 << 20
 
 // contain runs f for at most d, and says why it did not return. Only a host can
 // stop f: in a plain program it is left running.
-func contain(d time.Duration, f func()) error {
-	if host := loop.CurrentHost(); host != nil {
-		return host.Limit(d, f)
-	}
-	ended := make(chan error, 1)
-	go func() {
-		err := errors.New("its goroutine exited")
-		defer func() {
-			if value := recover(); value != nil {
-				err = fmt.Errorf("panic: %v", value)
-			}
-			ended <- err
-		}()
-		f()
-		err = nil
-	}()
-	select {
-	case err := <-ended:
-		return err
-	case <-time.After(d):
-		return context.DeadlineExceeded
-	}
-}
+func contain(d time.Duration, f func()) error { return host.Limits.Limit(d, f) }
 
 // overhear keeps stdout off the screen until restore is called. Until then,
 // printed returns all that has been written to it.
 func overhear() (printed func() string, restore func(), err error) {
-	if host := loop.CurrentHost(); host != nil {
-		kept := new(printedText)
-		return kept.String, host.Tap(kept, true), nil
-	}
-	// A file, unlike a pipe, can be read back the moment it is written.
-	file, err := os.CreateTemp("", "loopbook-check-")
+	kept := new(printedText)
+	tap, err := stdout.Open(kept, true)
 	if err != nil {
 		return nil, nil, err
 	}
-	stdout := os.Stdout
-	os.Stdout = file
-	printed = func() string {
-		text, _ := io.ReadAll(io.NewSectionReader(file, 0, maxPrinted))
-		return string(text)
-	}
-	return printed, func() {
-		os.Stdout = stdout
-		_ = file.Close()
-		_ = os.Remove(file.Name())
-	}, nil
+	return func() string {
+		tap.Flush()
+		return kept.String()
+	}, tap.Close, nil
 }
 
 // printedText keeps the first maxPrinted bytes that are written to it.

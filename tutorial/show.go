@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/stdout"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/display"
@@ -25,7 +26,7 @@ func Show(main loop.Coro, opts ...loop.Option) error {
 	trace := new(loop.Trace)
 	opts = slices.Clip(opts)
 	var live *liveView
-	if loop.CurrentHost() != nil {
+	if host.Present() {
 		opts = append(opts, func(l *loop.EventLoop) {
 			if !l.Virtual() {
 				live = startLiveView(trace, l)
@@ -40,7 +41,7 @@ func Show(main loop.Coro, opts ...loop.Option) error {
 			live.end().Show(pictureOf(trace))
 		}
 	}()
-	if loop.CurrentHost() == nil {
+	if !host.Present() {
 		tap, err := stdout.Open(trace, false)
 		if err != nil {
 			return err

@@ -8,7 +8,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 // A Tap copies stdout to a writer. In a notebook the host does that as each line
@@ -28,8 +28,8 @@ type Tap struct {
 
 // Open starts copying to w. With mute, what is printed goes to w alone.
 func Open(w io.Writer, mute bool) (*Tap, error) {
-	if host := loop.CurrentHost(); host != nil {
-		return &Tap{restore: host.Tap(w, mute)}, nil
+	if host.Present() {
+		return &Tap{restore: host.Stdout.Tap(w, mute)}, nil
 	}
 	file, err := os.CreateTemp("", "loopbook-stdout-")
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/loopbook/loopbook/kernel/packages/internal/comments"
+	"github.com/loopbook/loopbook/kernel/packages/internal/tables"
 )
 
 var docs sync.Map // import path -> map[string]string
@@ -33,6 +34,9 @@ func readDocs(path string) (byName map[string]string) {
 		_ = json.Unmarshal([]byte(*table.Docs), &byName) // the generator wrote it
 		return byName
 	}
+	if strings.HasPrefix(path, module) {
+		return internalDocs(path)
+	}
 	if goroot() == "" {
 		return nil
 	}
@@ -48,6 +52,22 @@ func readDocs(path string) (byName map[string]string) {
 		}
 	}
 	return comments.Of(files)
+}
+
+// internalDocs finds the comments of an internal package with those that alias its types.
+func internalDocs(path string) map[string]string {
+	byName := map[string]string{}
+	for _, table := range tables.All() {
+		if table.Docs == nil {
+			continue
+		}
+		for key, doc := range readDocs(table.Path) {
+			if name, ok := strings.CutPrefix(key, path+"."); ok {
+				byName[name] = doc
+			}
+		}
+	}
+	return byName
 }
 
 var goroot = sync.OnceValue(func() string {

@@ -14,17 +14,16 @@ import (
 	"github.com/loopbook/loopbook/loop"
 )
 
-// host is the kernel as package loop sees it.
-type host struct{}
+// kernel does the jobs of package host.
+type kernel struct{}
 
-func (host) Stopped() <-chan struct{} { return currentThread().scope.stopped }
-func (host) Exit()                    { currentThread().exit() }
-func (host) Owner() any               { return currentThread() }
-func (host) Adopt(owner any)          { owner.(*thread).adopt() }
-func (host) Stdout() io.Writer        { return standardFile{stdout} }
-func (host) Warn(message string)      { Warn(message) }
+func (kernel) Stopped() <-chan struct{} { return currentThread().scope.stopped }
+func (kernel) Exit()                    { currentThread().exit() }
+func (kernel) Owner() any               { return currentThread() }
+func (kernel) Adopt(owner any)          { owner.(*thread).adopt() }
+func (kernel) Warn(message string)      { Warn(message) }
 
-func (host) FuncName(f any) string {
+func (kernel) FuncName(f any) string {
 	if reflect.ValueOf(f).Kind() != reflect.Func {
 		return ""
 	}
@@ -34,19 +33,19 @@ func (host) FuncName(f any) string {
 	return ""
 }
 
-func (host) Caller() (loop.Position, bool) {
+func (kernel) Caller() (loop.Position, bool) {
 	for site := range userSites() {
 		return site.Position, true
 	}
 	return loop.Position{}, false
 }
 
-func (host) Recovered(value any) (raised any, traceback string) {
+func (kernel) Recovered(value any) (raised any, traceback string) {
 	ending := panicEnding(value)
 	return ending.Value, ending.Trace.String()
 }
 
-func (host) Unhandled(message string, err error) {
+func (kernel) Unhandled(message string, err error) {
 	if ending := TaskPanic(err); ending != nil {
 		ending.Message += "\n\n" + message
 		if Fail(ending) {
@@ -72,7 +71,7 @@ func TaskPanic(err error) *Ending {
 	return &Ending{Kind: kind, Message: describe(p.Value) + "\n\n" + p.Traceback, Value: p.Value}
 }
 
-func (host) Tap(w io.Writer, mute bool) (restore func()) {
+func (kernel) Tap(w io.Writer, mute bool) (restore func()) {
 	outer := currentThread()
 	inner := outer.fork(outer.scope, outer.spawned)
 	inner.tap = &tap{outer: outer.tap, mute: mute, writer: w}
@@ -85,7 +84,7 @@ func (host) Tap(w io.Writer, mute bool) (restore func()) {
 	}
 }
 
-func (host) Limit(d time.Duration, f func()) error {
+func (kernel) Limit(d time.Duration, f func()) error {
 	parent, scope := currentThread(), NewScope()
 	done := scope.start(parent, f)
 	timer := time.NewTimer(d)

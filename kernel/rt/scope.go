@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/loopbook/loopbook/kernel/rt/machine"
+	"github.com/loopbook/loopbook/internal/goroutine"
 )
 
 // grace is how long deferred calls may run after a Stop.
@@ -119,7 +119,7 @@ func (s *Scope) note(t *thread, trace Trace) {
 
 // beginGrace lets the calling goroutine run its deferred calls in a stopped scope.
 func (s *Scope) beginGrace() (end func()) {
-	g := machine.Goroutine()
+	g := goroutine.ID()
 	adjust := func(by int) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -135,7 +135,7 @@ func (s *Scope) beginGrace() (end func()) {
 func (s *Scope) inGrace() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.unwinding[machine.Goroutine()] > 0 && time.Now().Before(s.graceEnds)
+	return s.unwinding[goroutine.ID()] > 0 && time.Now().Before(s.graceEnds)
 }
 
 // Fail makes the calling goroutine's cell end in a panic once it has run. It

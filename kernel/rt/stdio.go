@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 // A Console is the front end that cells print to and read from.
@@ -28,7 +28,7 @@ var (
 // Connect makes c the console of every cell in this process.
 func Connect(c Console) {
 	console.Store(&c)
-	installHost.Do(func() { loop.SetHost(host{}) })
+	installHost.Do(func() { host.Seal(kernel{}) })
 	log.SetOutput(Stderr())
 	typed.discard()
 }

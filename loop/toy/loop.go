@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -106,7 +107,7 @@ func (l *EventLoop) Close() {
 func (l *EventLoop) pop(stopButton <-chan struct{}) *Task {
 	select {
 	case <-stopButton:
-		loop.CurrentHost().Exit()
+		host.Stop.Exit()
 	default:
 	}
 	l.recorder.notePushes()
@@ -161,8 +162,5 @@ func (l *EventLoop) enter() (stopButton <-chan struct{}) {
 		l.recorder = newRecorder(l)
 	}
 	l.recorder.begin()
-	if host := loop.CurrentHost(); host != nil {
-		return host.Stopped()
-	}
-	return nil
+	return host.Stop.Stopped()
 }

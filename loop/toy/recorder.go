@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -74,14 +75,12 @@ func (r *recorder) end(returned bool) {
 }
 
 func stopPressed() bool {
-	if host := loop.CurrentHost(); host != nil {
-		select {
-		case <-host.Stopped():
-			return true
-		default:
-		}
+	select {
+	case <-host.Stop.Stopped():
+		return true
+	default:
+		return false
 	}
-	return false
 }
 
 func (r *recorder) noteVanished() {

@@ -23,6 +23,7 @@ package toy
 import (
 	"iter"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -62,9 +63,7 @@ func (t *Task) Execute() *Task {
 	if t.next == nil {
 		t.next, t.stop = iter.Pull(t.generate)
 	}
-	if host := loop.CurrentHost(); host != nil {
-		t.owner = host.Owner()
-	}
+	t.owner = host.Stop.Owner()
 	t.running = true
 	defer func() { t.running = false }()
 	if yielded, ok := t.next(); ok {
@@ -86,7 +85,7 @@ func (t *Task) Done() bool { return t.done }
 type closing struct{}
 
 func (t *Task) generate(yield func(*Task) bool) {
-	host, closed := loop.CurrentHost(), false
+	closed := false
 	defer func() {
 		t.done = true
 		if closed {
@@ -100,9 +99,7 @@ func (t *Task) generate(yield func(*Task) bool) {
 		if closed = !yield(next); closed {
 			panic(closing{})
 		}
-		if host != nil {
-			host.Adopt(t.owner)
-		}
+		host.Stop.Adopt(t.owner)
 		return true
 	})
 }

@@ -86,9 +86,6 @@ func (f Frame) Argument(i int) unsafe.Pointer {
 // StackInUse returns how many bytes deep the calling goroutine is.
 func StackInUse() int { return int(callerFrame()) }
 
-// Goroutine returns a number that no other live goroutine has.
-func Goroutine() uintptr
-
 const wordSize = 8
 
 func relayCode() uintptr

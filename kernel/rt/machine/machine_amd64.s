@@ -26,11 +26,6 @@ TEXT ·entryCode(SB), NOSPLIT|NOFRAME, $0-16
 	MOVQ AX, ret+8(FP)
 	RET
 
-TEXT ·Goroutine(SB), NOSPLIT|NOFRAME, $0-8
-	MOVQ (TLS), AX
-	MOVQ AX, ret+0(FP)
-	RET
-
 // A goroutine's record begins with the two ends of its stack.
 #define STACK_BASE(r) MOVQ (TLS), r; MOVQ 8(r), r
 

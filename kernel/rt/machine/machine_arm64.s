@@ -25,10 +25,6 @@ TEXT ·entryCode(SB), NOSPLIT|NOFRAME, $0-16
 	MOVD R0, ret+8(FP)
 	RET
 
-TEXT ·Goroutine(SB), NOSPLIT|NOFRAME, $0-8
-	MOVD g, ret+0(FP)
-	RET
-
 // A goroutine's record begins with the two ends of its stack.
 #define STACK_BASE(r) MOVD 8(g), r
 

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/types"
 	"path"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/loopbook/loopbook/kernel/packages/internal/comments"
+	"github.com/loopbook/loopbook/kernel/packages/internal/omitted"
 )
 
 // writeOwn writes three files for each of Loopbook's packages in dirs: its
@@ -38,7 +40,7 @@ func writeOwnPackage(pkg *packages.Package) error {
 	if err != nil {
 		return err
 	}
-	docs, err := json.MarshalIndent(comments.Of(pkg.Syntax), "", "\t")
+	docs, err := json.MarshalIndent(docsOf(pkg), "", "\t")
 	if err != nil {
 		return err
 	}
@@ -53,4 +55,24 @@ func writeOwnPackage(pkg *packages.Package) error {
 		writeFile(docsFile, append(docs, '\n')),
 		writeTables(name+".go", name+"Table", []table{t}, map[string]string{name + "Data": dataFile, name + "Docs": docsFile}),
 	)
+}
+
+// docsOf returns the doc comments of pkg. Those of the module's internal types
+// that it mentions come too, each after its package's path and a dot.
+func docsOf(pkg *packages.Package) map[string]string {
+	docs := comments.Of(pkg.Syntax)
+	for _, name := range pkg.Types.Scope().Names() {
+		alias, ok := pkg.Types.Scope().Lookup(name).Type().(*types.Alias)
+		if !ok {
+			continue
+		}
+		if named, ok := types.Unalias(alias).(*types.Named); ok && named.Obj().Pkg() != nil {
+			if home := pkg.Imports[named.Obj().Pkg().Path()]; home != nil && omitted.Internal(home.PkgPath) {
+				for key, doc := range comments.Of(home.Syntax) {
+					docs[home.PkgPath+"."+key] = doc
+				}
+			}
+		}
+	}
+	return docs
 }

@@ -1,7 +1,7 @@
 //go:build amd64 || arm64
 
-// Package goroutine tells goroutines apart, so that an event loop knows a call
-// from one of its own tasks from a call that arrives from outside.
+// Package goroutine tells goroutines apart, as an event loop must to know a call
+// by one of its own tasks from one that arrives from outside.
 package goroutine
 
 // ID identifies the calling goroutine among those that are alive. It is never
