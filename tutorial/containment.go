@@ -2,18 +2,12 @@ package tutorial
 
 import (
 	"sync"
-	"time"
 
-	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/stdout"
 )
 
 // maxPrinted is how many bytes of an answer's output are kept.
 const maxPrinted = 1 << 20
-
-// contain runs f for at most d, and says why it did not return. Only a host can
-// stop f: in a plain program it is left running.
-func contain(d time.Duration, f func()) error { return host.Limits.Limit(d, f) }
 
 // overhear keeps stdout off the screen until restore is called. Until then,
 // printed returns all that has been written to it.

@@ -8,12 +8,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/loop"
 )
 
-// timeLimit bounds one whole check, in real time. A good answer needs a few
-// milliseconds, because its sleeps pass on the virtual clock.
-var timeLimit = 3 * time.Second
+// budget bounds one whole check. A good answer does not wait at all, because its
+// sleeps pass on the virtual clock.
+var budget = host.Budget{Steps: 10_000_000, Wait: 3 * time.Second}
 
 // A Trial is one run of an exercise's check, which ends at the first failure.
 // Call Run, Equal and Fail from the check itself, not from a task that it runs.
@@ -127,7 +128,7 @@ func (tr *Trial) record(v verdict) {
 	tr.failure = &v
 }
 
-// try runs check, muted and under the time limit.
+// try runs check, muted and on a budget.
 func try(check func(*Trial)) verdict {
 	printed, restore, err := overhear()
 	if err != nil {
@@ -136,7 +137,7 @@ func try(check func(*Trial)) verdict {
 	defer restore()
 
 	tr := &Trial{printed: printed}
-	err = contain(timeLimit, func() {
+	err = host.Steps.Spend(budget, func(context.Context) {
 		defer func() {
 			// Any other panic is the answer's, and the host reports it with its line.
 			if tr.hasFailed() {
@@ -145,11 +146,13 @@ func try(check func(*Trial)) verdict {
 		}()
 		check(tr)
 	})
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		tr.Suspect(true, "A loop never ends, or something blocks the thread, as `time.Sleep` does.")
-		tr.record(tr.failed("Your answer was still running after %v, so the check gave up.", timeLimit))
-	case err != nil:
+	if overrun, ok := errors.AsType[*host.Overrun](err); ok {
+		v := tr.failed("Your answer was %v, so the check gave up.", overrun)
+		if overrun.At.Source != "" {
+			v.listing(strings.TrimSpace(overrun.At.Source))
+		}
+		tr.record(v)
+	} else if err != nil {
 		tr.record(tr.crashed("Your answer did not return.", err))
 	}
 	return tr.verdict()

@@ -112,8 +112,42 @@ func (f *function) poll(from, head *ssa.BasicBlock) {
 	f.site, f.at = nil, f.loopPosition(from, head)
 	f.emit("if %s {", f.record.PollName())
 	f.mark()
-	f.emit("%s()", f.once([2]any{"poll", f.fn}, func() string { return f.export("poll", reflect.ValueOf(f.record.Poll)) }))
+	poll, calls := f.record.Poll, loopCalls(from, head)
+	if calls {
+		poll = f.record.PollCalling
+	}
+	f.emit("%s()", f.once([3]any{"poll", f.fn, calls}, func() string { return f.export("poll", reflect.ValueOf(poll)) }))
 	f.emit("}")
+}
+
+// loopCalls reports whether a turn of a loop may do more than compute, and so
+// costs more of a budget.
+func loopCalls(from, head *ssa.BasicBlock) bool {
+	seen := map[*ssa.BasicBlock]bool{}
+	for pending := []*ssa.BasicBlock{from}; len(pending) > 0; pending = pending[1:] {
+		b := pending[0]
+		if seen[b] {
+			continue
+		}
+		if seen[b] = true; slices.ContainsFunc(b.Instrs, leavesFunction) {
+			return true
+		}
+		if b != head {
+			pending = append(pending, b.Preds...)
+		}
+	}
+	return false
+}
+
+func leavesFunction(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case ssa.CallInstruction:
+		builtin, ok := instr.Common().Value.(*ssa.Builtin)
+		return !ok || builtin.Name() != "len" && builtin.Name() != "cap"
+	case *ssa.Send, *ssa.Select:
+		return true
+	}
+	return false
 }
 
 // loopPosition finds a line of a loop. Jumps have no position, and "for {}" is only a jump.

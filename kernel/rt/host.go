@@ -1,13 +1,11 @@
 package rt
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
 	"sync/atomic"
-	"time"
 
 	"github.com/loopbook/loopbook/kernel/rt/forge"
 	"github.com/loopbook/loopbook/kernel/rt/machine"
@@ -82,38 +80,6 @@ func (kernel) Tap(w io.Writer, mute bool) (restore func()) {
 			outer.adopt()
 		}
 	}
-}
-
-func (kernel) Limit(d time.Duration, f func()) error {
-	parent, scope := currentThread(), NewScope()
-	done := scope.start(parent, f)
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case own := <-done:
-		ending := scope.finish(own)
-		if scope.hasSpawned.Load() {
-			scope.stop(&Ending{Kind: Interrupted})
-		}
-		switch {
-		case ending == nil:
-			return nil
-		case ending.Value != nil && ending.Trace != nil:
-			return &loop.PanicError{Value: ending.Value, Traceback: ending.Trace.String()}
-		}
-		return errors.New(ending.Report())
-	case <-timer.C:
-	case <-parent.scope.stopped:
-	}
-	scope.Interrupt()
-	select {
-	case <-done:
-	case <-time.After(grace): // it is in a native call, and will end when that does
-	}
-	if parent.scope.ending.Load() != nil {
-		parent.exit()
-	}
-	return context.DeadlineExceeded
 }
 
 // DroppedAwait returns a helper that hears the error of an await which nothing reads.

@@ -3,6 +3,7 @@ package rt
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/loopbook/loopbook/kernel/rt/machine"
@@ -19,12 +20,12 @@ var polls struct {
 	sync.Mutex
 	lowered []*bool
 	timer   *time.Timer
-	urgent  int // scopes that are being stopped, during which no flag is lowered
+	holds   atomic.Int32 // while there is one, no flag is lowered
 }
 
 // Enter is called at the start of a function whose flag is up.
 func (f *Function) Enter() {
-	f.Poll()
+	f.PollCalling()
 	if why := f.staleness(); why != "" && !f.isGone() {
 		if f.Slot == nil {
 			why = fmt.Sprintf("a func value made by %s is stale: %s. Make it again", f.Origin, why)
@@ -34,16 +35,25 @@ func (f *Function) Enter() {
 }
 
 // Poll is called in a loop of a function whose flag is up.
-func (f *Function) Poll() {
+func (f *Function) Poll() { f.pollAfter(turnSteps) }
+
+// PollCalling is Poll for a loop that makes calls.
+func (f *Function) PollCalling() { f.pollAfter(callSteps) }
+
+func (f *Function) pollAfter(steps int64) {
 	t := currentThread()
+	t.scope.meter.charge(steps)
 	t.exitIfStopped()
 	if machine.StackInUse() > MaxStack {
 		t.overflow()
 	}
+	if polls.holds.Load() > 0 {
+		return
+	}
 
 	polls.Lock()
 	defer polls.Unlock()
-	if polls.urgent > 0 || f.isGone() || f.staleness() != "" {
+	if polls.holds.Load() > 0 || f.isGone() || f.staleness() != "" {
 		return
 	}
 	setFlag(f.poll, false)
@@ -65,18 +75,17 @@ func raisePolls() {
 	polls.lowered = polls.lowered[:0]
 }
 
-// hurryPolls keeps every flag up for a while, so that goroutines which go on
-// cannot hide a Stop from those that share a function with them.
-func hurryPolls() {
-	adjust := func(by int) {
-		polls.Lock()
-		defer polls.Unlock()
-		polls.urgent += by
-	}
-	adjust(+1)
+// holdPolls keeps every flag up until release is called, so that no call and no
+// turn of a loop goes unseen.
+func holdPolls() (release func()) {
+	polls.holds.Add(1)
 	raisePolls()
-	time.AfterFunc(2*grace, func() { adjust(-1) })
+	return func() { polls.holds.Add(-1) }
 }
+
+// hurryPolls holds the flags for a while, so that goroutines which go on
+// cannot hide a Stop from those that share a function with them.
+func hurryPolls() { time.AfterFunc(2*grace, holdPolls()) }
 
 // yaegi reads flags without synchronisation. Seeing one late is harmless.
 //

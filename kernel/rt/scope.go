@@ -16,6 +16,7 @@ type Scope struct {
 	stopped              chan struct{}
 	ending               atomic.Pointer[Ending]
 	finished, hasSpawned atomic.Bool
+	meter                *meter // nil for a cell, which may take any number of steps
 
 	mu        sync.Mutex
 	trace     Trace   // of the main goroutine, or its coroutine, as it left

@@ -28,7 +28,10 @@ var (
 // Connect makes c the console of every cell in this process.
 func Connect(c Console) {
 	console.Store(&c)
-	installHost.Do(func() { host.Seal(kernel{}) })
+	installHost.Do(func() {
+		host.Seal(kernel{})
+		host.Steps = kernel{}
+	})
 	log.SetOutput(Stderr())
 	typed.discard()
 }

@@ -255,8 +255,8 @@ func TestFailuresOfEveryKind(t *testing.T) {
 }
 
 func TestEndlessRunIsCutShort(t *testing.T) {
-	defer func(d time.Duration) { patience = d }(patience)
-	patience = 50 * time.Millisecond
+	defer func(d time.Duration) { runBudget.Wait = d }(runBudget.Wait)
+	runBudget.Wait = 50 * time.Millisecond
 	r := Run(func(t *loop.Task) error {
 		for {
 			if err := t.Await(IO("poll")); err != nil {

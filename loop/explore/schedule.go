@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"sync"
 	"time"
 
 	"github.com/loopbook/loopbook/loop"
@@ -47,7 +48,9 @@ func Replay(s Schedule) loop.Option {
 // A dealer hands out the latencies of one run.
 type dealer struct {
 	latency func(call int) time.Duration
-	calls   []call
+
+	mu    sync.Mutex // a run that was cut short may still be ending
+	calls []call
 }
 
 type dealerKey struct{}
@@ -65,7 +68,15 @@ func (d *dealer) install(l *loop.EventLoop) {
 }
 
 func (d *dealer) deal(t *loop.Task, name string) time.Duration {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	latency := d.latency(len(d.calls))
 	d.calls = append(d.calls, call{t, name, latency})
 	return latency
+}
+
+func (d *dealer) dealt() []call {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.calls
 }

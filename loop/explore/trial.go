@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,16 +9,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/loop"
 )
 
 // maxOutput is how many bytes of a run's output are kept.
 const maxOutput = 32 << 10
 
-// patience is how long one run may take, in real time.
-var patience = 5 * time.Second
-
-var errEndless = errors.New("the run did not end")
+// runBudget bounds one run of the program.
+var runBudget = host.Budget{Steps: 10_000_000, Wait: 5 * time.Second}
 
 // A trial is one run of the program.
 type trial struct {
@@ -41,27 +41,40 @@ func (t trial) repeats(first trial) bool {
 
 // try runs the program once.
 func (x *explorer) try(latency func(call int) time.Duration, opts ...loop.Option) trial {
-	ctx, cancel := context.WithTimeoutCause(context.Background(), patience, errEndless)
-	defer cancel()
+	d, ended := &dealer{latency: latency}, make(chan ending, 1)
+	err := host.Steps.Spend(runBudget, func(ctx context.Context) {
+		ended <- run(x.program, append(opts, d.install, loop.WithContext(ctx)))
+	})
+	if _, overrun := errors.AsType[*host.Overrun](err); overrun {
+		err, x.endless = fmt.Errorf("the run did not end: it was %w", err), true
+	} else if err == nil {
+		e := <-ended
+		err, x.report.warning = e.err, cmp.Or(e.warning, x.report.warning)
+	}
+	x.tap.Flush()
+	return trial{d.dealt(), x.output.take(), err}
+}
+
+// An ending is what a run that was not cut short came to.
+type ending struct {
+	err     error
+	warning string
+}
+
+func run(program loop.Coro, opts []loop.Option) (e ending) {
 	var unretrieved error
 	warn := func(message string, err error) {
 		switch {
 		case err == nil:
-			x.report.warning = message
+			e.warning = message
 		case unretrieved == nil:
 			unretrieved = fmt.Errorf("a task failed, and nobody retrieved its error: %w", err)
 		}
 	}
-	d := &dealer{latency: latency}
-	err := loop.Run(x.program, append(opts, d.install, loop.WithContext(ctx), loop.SlowAfter(0), loop.OnWarning(warn))...)
-	switch {
-	case errors.Is(err, errEndless):
-		err, x.endless = fmt.Errorf("%w within %v of real time", errEndless, patience), true
-	case err == nil:
-		err = unretrieved
+	if e.err = loop.Run(program, append(opts, loop.SlowAfter(0), loop.OnWarning(warn))...); e.err == nil {
+		e.err = unretrieved
 	}
-	x.tap.Flush()
-	return trial{d.calls, x.output.take(), err}
+	return e
 }
 
 // A transcript collects what a run prints. Of a long output it keeps the start
