@@ -87,6 +87,9 @@ func (k *kernel) runCell(request *wire.Message, content executeRequest, stopped 
 
 	outcome := k.supervisor.Execute(job)
 	output.finish()
+	if f := outcome.Failure; f != nil && f.Missing != nil && k.advise != nil {
+		f.Traceback = append(f.Traceback, k.advise(content.Code, f.Missing)...)
+	}
 	text, _ := outcome.Value["text/plain"].(string)
 	if len(text) > k.outputLimit {
 		text = abridge(text, k.outputLimit)

@@ -22,11 +22,14 @@ type Options struct {
 	// ConnectionFile is the path of the file in which Jupyter names the sockets.
 	ConnectionFile string
 	Worker         worker.Options
+	// Advise, if set, returns lines to add to the error of a cell that misses some names.
+	Advise func(source string, missing []string) []string
 }
 
 type kernel struct {
 	server      *wire.Server
 	supervisor  *worker.Supervisor
+	advise      func(source string, missing []string) []string
 	outputLimit int
 	quit        func()
 
@@ -48,7 +51,7 @@ func Serve(options Options) error {
 		return err
 	}
 	done := make(chan struct{})
-	k := &kernel{quit: sync.OnceFunc(func() { close(done) })}
+	k := &kernel{advise: options.Advise, quit: sync.OnceFunc(func() { close(done) })}
 	if k.outputLimit, err = outputLimit(); err != nil {
 		return err
 	}

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/loopbook/loopbook/kernel"
+	"github.com/loopbook/loopbook/kernel/notebook"
 	"github.com/loopbook/loopbook/kernel/worker"
+	"github.com/loopbook/loopbook/notebooks"
 )
 
 func kernelCommand() *cobra.Command {
@@ -20,12 +24,25 @@ func kernelCommand() *cobra.Command {
 		Args:               cobra.ArbitraryArgs,
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: action(func([]string) error {
-			return kernel.Serve(kernel.Options{ConnectionFile: connectionFile})
+			return kernel.Serve(kernel.Options{ConnectionFile: connectionFile, Advise: skippedCells})
 		}),
 	}
 	command.Flags().StringVarP(&connectionFile, "connection-file", "f", "", "the `FILE` that Jupyter wrote for this kernel")
 	cobra.CheckErr(command.MarkFlagRequired("connection-file"))
 	return command
+}
+
+// skippedCells looks in the notebook that Jupyter's server names. Other front ends
+// name none, but the cell may be one of the course's.
+func skippedCells(source string, missing []string) []string {
+	n, err := notebook.Read(os.Getenv("JPY_SESSION_NAME"))
+	if err != nil {
+		n = notebook.Holding(notebooks.Course, source)
+	}
+	if n == nil {
+		return nil
+	}
+	return n.SkippedCells(source, missing)
 }
 
 func workerCommand() *cobra.Command {

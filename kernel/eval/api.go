@@ -35,6 +35,7 @@ type Failure struct {
 	Name      string   // "compile error", "panic", "interrupted", "exit", "fatal error", ...
 	Message   string   // one line
 	Traceback []string // the whole report as plain lines, the message included
+	Missing   []string // the names, and methods as "Type.Method", that a compile error found undefined
 }
 
 // An Entry is one live declaration, in a form that outlives the process.

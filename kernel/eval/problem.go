@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,6 +46,18 @@ func (p problem) lines() []string {
 	return append(strings.Split(p.headline(), "\n"), "    "+string(before)+string(after), "    "+padding.String()+"^")
 }
 
+// missing returns the name that p finds undefined, which go/types gives only in its words.
+func (p problem) missing() string {
+	found := regexp.MustCompile(`^undefined: (\S+)|undefined \(type \*?([^\s\[]+).* has no field or method ([^\s,)]+)`).FindStringSubmatch(p.message)
+	switch {
+	case found == nil:
+		return ""
+	case found[1] != "":
+		return found[1]
+	}
+	return found[2] + "." + found[3]
+}
+
 func compileFailure(problems []problem) *Failure {
 	const most = 50
 	slices.SortStableFunc(problems, func(a, b problem) int { return cmp.Compare(a.offset, b.offset) })
@@ -53,6 +66,9 @@ func compileFailure(problems []problem) *Failure {
 	failure := &Failure{Name: "compile error", Message: message}
 	for _, p := range problems[:min(most, len(problems))] {
 		failure.Traceback = append(failure.Traceback, p.lines()...)
+		if name := p.missing(); name != "" && !slices.Contains(failure.Missing, name) {
+			failure.Missing = append(failure.Missing, name)
+		}
 	}
 	if len(problems) > most {
 		failure.Traceback = append(failure.Traceback, fmt.Sprintf("and %d more errors", len(problems)-most))
