@@ -3,6 +3,8 @@ package loop
 import (
 	"slices"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/trace"
 )
 
 // Observe calls f with each scheduling event as it happens, on the loop. A loop
@@ -66,7 +68,7 @@ func (o *observer) emit(e TraceEvent) {
 // caller looks up the user's line, if a trace will keep it: it is the costly
 // part of an event.
 func (o *observer) caller() Position {
-	if slices.ContainsFunc(o.traces, (*Trace).hasRoom) {
+	if slices.ContainsFunc(o.traces, trace.HasRoom) {
 		return Caller()
 	}
 	return Position{}

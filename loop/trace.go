@@ -1,161 +1,41 @@
 package loop
 
-import (
-	"bytes"
-	"slices"
-	"sync"
-	"time"
+import "github.com/loopbook/loopbook/internal/trace"
 
-	"github.com/loopbook/loopbook/internal/host"
+// These are aliases: pictures are drawn from them, and no lesson needs them.
+type (
+	// A Trace is the recording of a run. Pass one to [Record]; the zero value is ready to use.
+	Trace = trace.Trace
+	// A TraceEvent is one thing that happened on a loop, as facts.
+	TraceEvent = trace.Event
+	// An EventKind says what a [TraceEvent] tells of, and so which fields it sets.
+	EventKind = trace.Kind
 )
 
+// DefaultTraceLimit is how many events a [Trace] keeps, unless it is told otherwise.
+const DefaultTraceLimit = trace.DefaultLimit
+
+// The kinds of event. There are also "idle" and "object changed"; docs/loop.md lists the facts of each.
 const (
-	// DefaultTraceLimit is how many events a [Trace] keeps, unless it is told otherwise.
-	DefaultTraceLimit = 50_000
-	// maxLineBytes is how much of a printed line is kept.
-	maxLineBytes = 1000
+	RunStarted      = trace.RunStarted
+	Deadlocked      = trace.Deadlocked
+	Unwinding       = trace.Unwinding
+	RunEnded        = trace.RunEnded
+	TaskSpawned     = trace.TaskSpawned
+	TaskStarted     = trace.TaskStarted
+	TaskPaused      = trace.TaskPaused
+	TaskWoken       = trace.TaskWoken
+	TaskResumed     = trace.TaskResumed
+	TaskFinished    = trace.TaskFinished
+	CancelRequested = trace.CancelRequested
+	TimerSet        = trace.TimerSet
+	TimerFired      = trace.TimerFired
+	TimerCancelled  = trace.TimerCancelled
+	CallbackQueued  = trace.CallbackQueued
+	CallbackStarted = trace.CallbackStarted
+	CallbackEnded   = trace.CallbackEnded
+	Polled          = trace.Polled
+	Printed         = trace.Printed
+	Annotated       = trace.Annotated
+	Warned          = trace.Warned
 )
-
-// A Trace is the recording of a run, from which pictures are drawn. Pass one to
-// [Record]. The zero value is ready to use, and its methods are safe to call
-// from any goroutine while the run goes on.
-//
-// Its memory is bounded. Once it holds Limit events it keeps only printed
-// lines, notes, warnings and how tasks and the run ended, up to Limit more, and
-// counts the rest.
-type Trace struct {
-	Title string // for pictures
-	Limit int    // 0 means DefaultTraceLimit
-	// OnEvent, if set, is called with every event, whether or not it is kept.
-	OnEvent func(TraceEvent)
-
-	mu      sync.Mutex
-	events  []TraceEvent
-	dropped map[EventKind]int
-	now     func() time.Duration
-	running TraceEvent // the turn, and the task or callback, that a printed line belongs to
-	line    []byte     // printed, with no newline yet
-	linePos Position
-}
-
-// Events returns a copy of the events that were kept, in order.
-func (tr *Trace) Events() []TraceEvent {
-	tr.mu.Lock()
-	defer tr.mu.Unlock()
-	return slices.Clone(tr.events)
-}
-
-// Dropped counts the events of these kinds that were left out, or of all kinds
-// if none is given.
-func (tr *Trace) Dropped(kinds ...EventKind) (n int) {
-	tr.mu.Lock()
-	defer tr.mu.Unlock()
-	for kind, count := range tr.dropped {
-		if len(kinds) == 0 || slices.Contains(kinds, kind) {
-			n += count
-		}
-	}
-	return n
-}
-
-// Add records an event. A loop calls it; so can any other scheduler.
-func (tr *Trace) Add(e TraceEvent) {
-	tr.mu.Lock()
-	var unfinishedLine []TraceEvent
-	switch e.Kind {
-	case TaskPaused, TaskFinished, CallbackEnded, RunEnded:
-		if len(tr.line) > 0 {
-			unfinishedLine = append(unfinishedLine, tr.endLine())
-		}
-		tr.running = TraceEvent{}
-	case TaskStarted, TaskResumed, CallbackStarted:
-		tr.running = TraceEvent{Task: e.Task, Callback: e.Callback}
-	default:
-	}
-	tr.running.Turn, tr.running.Time = e.Turn, e.Time
-	tr.keep(e)
-	tr.mu.Unlock()
-	tr.announce(unfinishedLine...)
-	tr.announce(e)
-}
-
-// Write records text as printed by whichever task is running. A program with no
-// notebook around it can print to the trace itself.
-func (tr *Trace) Write(text []byte) (int, error) {
-	pos := Caller()
-	var lines []TraceEvent
-	tr.mu.Lock()
-	for part := range bytes.Lines(text) {
-		part, ended := bytes.CutSuffix(part, []byte("\n"))
-		tr.line, tr.linePos = append(tr.line, part[:min(len(part), maxLineBytes+1-len(tr.line))]...), pos
-		if ended {
-			lines = append(lines, tr.endLine())
-		}
-	}
-	tr.mu.Unlock()
-	tr.announce(lines...)
-	return len(text), nil
-}
-
-// Listen records what a notebook prints, with times from now, until stop is
-// called. A scheduler calls it around each run.
-func (tr *Trace) Listen(now func() time.Duration) (stop func()) {
-	tr.mu.Lock()
-	tr.now = now
-	tr.mu.Unlock()
-	return host.Stdout.Tap(tr, false)
-}
-
-func (tr *Trace) endLine() TraceEvent {
-	e := tr.running
-	e.Kind, e.Text, e.Pos = Printed, string(tr.line), tr.linePos
-	if len(tr.line) > maxLineBytes {
-		e.Text = string(bytes.ToValidUTF8(tr.line[:maxLineBytes], nil)) + "…"
-	}
-	if tr.now != nil {
-		e.Time = tr.now()
-	}
-	tr.line = tr.line[:0]
-	tr.keep(e)
-	return e
-}
-
-func (tr *Trace) limit() int {
-	if tr.Limit <= 0 {
-		return DefaultTraceLimit
-	}
-	return tr.Limit
-}
-
-func (tr *Trace) hasRoom() bool {
-	tr.mu.Lock()
-	defer tr.mu.Unlock()
-	return len(tr.events) < tr.limit()
-}
-
-func (tr *Trace) keep(e TraceEvent) {
-	limit := tr.limit()
-	switch e.Kind {
-	case Printed, Annotated, Warned, TaskFinished:
-		limit *= 2
-	case Deadlocked, Unwinding, RunEnded:
-		limit = 2*limit + 3
-	default:
-	}
-	if len(tr.events) < limit {
-		tr.events = append(tr.events, e)
-		return
-	}
-	if tr.dropped == nil {
-		tr.dropped = map[EventKind]int{}
-	}
-	tr.dropped[e.Kind]++
-}
-
-func (tr *Trace) announce(events ...TraceEvent) {
-	if tr.OnEvent != nil {
-		for _, e := range events {
-			tr.OnEvent(e)
-		}
-	}
-}
