@@ -38,7 +38,7 @@ func Show(main loop.Coro, opts ...loop.Option) error {
 		if live == nil {
 			Draw(trace)
 		} else {
-			live.end().Show(pictureOf(trace))
+			live.end()
 		}
 	}()
 	if !host.Present() {
@@ -58,23 +58,21 @@ func Draw(traces ...*loop.Trace) {
 	if len(traces) == 0 || slices.Contains(traces, nil) {
 		panic("tutorial: Draw needs one or more traces: make one with new(loop.Trace), and run a program with the option loop.Record(trace)")
 	}
-	display.Show(pictureOf(traces...))
-}
-
-func pictureOf(traces ...*loop.Trace) display.Bundle {
-	stories := story.Tell(traces...)
-	return display.Bundle{"text/html": page.HTML(stories...), "text/plain": page.Text(stories...)}
+	first, second := page.Outputs(story.Tell(traces...)...)
+	display.Show(first)
+	display.Show(second)
 }
 
 // A liveView redraws a run in progress. It has a goroutine of its own, so it
 // goes on while a task blocks the loop, and takes no time from the tasks.
 type liveView struct {
-	handle        *display.Handle
+	trace         *loop.Trace
+	first, second *display.Handle // the places of the picture's two outputs
 	stop, stopped chan struct{}
 }
 
 func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
-	v := &liveView{display.Text(""), make(chan struct{}), make(chan struct{})}
+	v := &liveView{trace, display.Text(""), display.Text(""), make(chan struct{}), make(chan struct{})}
 	go func() {
 		defer close(v.stopped)
 		const quickest, slowest = 200 * time.Millisecond, 2 * time.Second
@@ -85,7 +83,7 @@ func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
 			case <-time.After(pause):
 			}
 			began := time.Now()
-			v.handle.Show(display.Bundle{"text/html": page.Growing(story.SoFar(trace, l.Now())), "text/plain": ""})
+			v.second.Show(page.Growing(story.SoFar(trace, l.Now())))
 			// An old run changes little, and a large one is slow to draw.
 			pause = max(quickest, min(l.Now()/30, slowest), 10*time.Since(began))
 		}
@@ -93,9 +91,11 @@ func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
 	return v
 }
 
-// end stops the redrawing, and hands over the picture's place.
-func (v *liveView) end() *display.Handle {
+// end stops the redrawing, and puts the whole picture in its place.
+func (v *liveView) end() {
 	close(v.stop)
 	<-v.stopped
-	return v.handle
+	first, second := page.Outputs(story.Tell(v.trace)...)
+	v.first.Show(first)
+	v.second.Show(second)
 }

@@ -3,6 +3,7 @@ package page_test
 import (
 	"encoding/base64"
 	"encoding/xml"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,31 +17,27 @@ import (
 
 var embeddedImage = regexp.MustCompile(`base64,([^"]*)"`)
 
-// draw checks what must hold of every picture, and returns its HTML and its text.
-func draw(t *testing.T, traces ...*loop.Trace) (html, text string) {
+// draw checks what must hold of every picture, and returns all its forms together, and its text.
+func draw(t *testing.T, traces ...*loop.Trace) (all, text string) {
 	t.Helper()
-	stories := story.Tell(traces...)
-	html, text = page.HTML(stories...), page.Text(stories...)
-	images := embeddedImage.FindAllStringSubmatch(html, -1)
-	if len(images) != len(traces) {
-		t.Fatalf("%d images for %d runs", len(images), len(traces))
+	first, second := page.Outputs(story.Tell(traces...)...)
+	html, script, text := second["text/html"].(string), second["application/javascript"].(string), second["text/plain"].(string)
+	embedded, err := base64.StdEncoding.DecodeString(embeddedImage.FindStringSubmatch(html)[1])
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, image := range images {
-		svg, err := base64.StdEncoding.DecodeString(image[1])
-		if err == nil {
-			err = xml.Unmarshal(svg, new(struct{}))
-		}
-		if err != nil || strings.Contains(string(svg), "<b id") {
+	for _, svg := range []string{first["image/svg+xml"].(string), string(embedded)} {
+		if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || strings.Contains(svg, "<b id") {
 			t.Fatalf("the image is not sound: %v\n%s", err, svg)
 		}
 	}
-	if strings.Contains(html, "<b id='x'>") || strings.Count(html, "</script>") != 1 || strings.ContainsAny(text, "\x1b\x00\u202e") {
+	if strings.Contains(html, "<b id") || strings.Contains(script, "</") || strings.ContainsAny(text, "\x1b\x00\u202e") {
 		t.Errorf("a run's text became markup:\n%s", text)
 	}
-	if len(html) > 300_000 {
-		t.Errorf("the picture has %d bytes", len(html))
+	if all = fmt.Sprint(first, second); len(all) > 600_000 {
+		t.Errorf("the picture has %d bytes", len(all))
 	}
-	return html, text
+	return all, text
 }
 
 func says(t *testing.T, text string, phrases ...string) {

@@ -22,21 +22,17 @@ func Text(stories ...*story.Story) string {
 }
 
 func tell(b *strings.Builder, s *story.Story) {
-	if s.Title == "" {
-		b.WriteString("Timeline\n")
-	} else {
-		fmt.Fprintf(b, "Timeline: %s\n", s.Title)
-	}
+	fmt.Fprintln(b, heading(s.Title))
 	width := 0
 	for _, step := range s.Steps {
-		width = max(width, phrase.Width(phrase.Duration(step.Start)))
+		width = max(width, phrase.Width(story.Time(step.Start)))
 	}
 	for _, step := range s.Steps {
-		line := strings.TrimSpace(step.Why + " " + step.Did)
+		line := strings.TrimSpace(step.Why + " " + strings.Join(step.Did, " "))
 		if step.Differs {
-			line += " (This is the first difference.)"
+			line += " " + firstDifference
 		}
-		fmt.Fprintf(b, "  %*s  %s\n", width, phrase.Duration(step.Start), line)
+		fmt.Fprintf(b, "  %*s  %s\n", width, story.Time(step.Start), line)
 	}
 	for _, line := range append([]string{s.Ending, s.Verdict}, s.LeftOut...) {
 		if line != "" {

@@ -52,7 +52,7 @@ func (r *run) story() *Story {
 		if i+1 < len(spans) || !r.partial {
 			a.listState(&step)
 		}
-		a.Steps = append(a.Steps, step)
+		a.Steps, a.Duration = append(a.Steps, step), step.End
 	}
 	a.LeftOut = slices.Concat(a.LeftOut, folded(spans), r.leftOut)
 	return a.Story
@@ -77,7 +77,7 @@ func (a *assembler) step(s span) Step {
 	}
 	b := s.beats[0]
 	step := b.Step
-	step.Tracks, step.Did, step.Source, step.Marks = a.tracks(), b.did(), b.source(), fewMarks(b.Marks)
+	step.Tracks, step.Did, step.Source, step.Marks = a.tracks(), []string{b.did()}, b.source(), fewMarks(b.Marks)
 	if step.InLane() {
 		step.Lane = a.lane(b.actor)
 	}
@@ -119,7 +119,7 @@ func (a *assembler) foldedStep(s span) Step {
 	if s.kind == Polling {
 		step.Why = fmt.Sprintf("The loop never rests: it gives %s to %s, and each only yields.", count, phrase.List(names))
 	} else if step.Why = fmt.Sprintf("The picture leaves out %s here.", count); lines > 0 {
-		step.Did = fmt.Sprintf("They print %s.", phrase.Count(lines, "line"))
+		step.Did = []string{fmt.Sprintf("They print %s.", phrase.Count(lines, "line"))}
 	}
 	return step
 }
@@ -176,7 +176,15 @@ func (a *assembler) tracks() []Track {
 // listState fills in the stepper's lists.
 func (a *assembler) listState(step *Step) {
 	w := a.world
-	step.Ready = list(len(w.queue), func(i int) string {
+	step.Panels = &Panels{}
+	for _, s := range append(a.Steps, *step) {
+		for _, m := range s.Marks {
+			if m.Kind == Printed {
+				step.Panels.Output = append(step.Panels.Output, fmt.Sprintf("%d %s", m.Number, m.Text))
+			}
+		}
+	}
+	step.Panels.Ready = list(len(w.queue), func(i int) string {
 		switch e := w.queue[i]; {
 		case e.Kind != loop.CallbackQueued:
 			return a.name(e.Task)
@@ -189,12 +197,12 @@ func (a *assembler) listState(step *Step) {
 	timers := slices.SortedFunc(maps.Keys(w.timers), func(x, y int) int {
 		return cmp.Or(cmp.Compare(a.dues[x], a.dues[y]), cmp.Compare(x, y))
 	})
-	step.Timers = list(len(timers), func(i int) string {
+	step.Panels.Timers = list(len(timers), func(i int) string {
 		set := w.timers[timers[i]]
 		return fmt.Sprintf("at %s: %s", phrase.Duration(a.dues[set.Timer]), a.describeTimer(set, a.name(set.Task)+"'s"))
 	})
 	waiting := w.waiting()
-	step.Waiting = list(len(waiting), func(i int) string {
+	step.Panels.Waiting = list(len(waiting), func(i int) string {
 		return a.name(waiting[i]) + " → " + tidy(w.tasks[waiting[i]].wait, textWidth)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -74,4 +75,13 @@ func rounded(d time.Duration) time.Duration {
 		unit = 10 * time.Millisecond
 	}
 	return (d + unit/4).Truncate(unit)
+}
+
+// Time writes a time with at most four digits that count, or to the second if it is long.
+func Time(d time.Duration) string {
+	unit := time.Nanosecond
+	for d/unit >= 10_000 && unit < time.Second {
+		unit *= 10
+	}
+	return phrase.Duration(d.Round(unit))
 }

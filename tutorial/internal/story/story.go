@@ -37,13 +37,15 @@ func SoFar(trace *loop.Trace, now time.Duration) *Story { return read(trace, now
 
 // A Story is a run, folded to a bounded size.
 type Story struct {
-	Title   string
-	Lanes   []string // a task's name, or a name for several
-	Steps   []Step
-	Ending  string   // one sentence
-	Bad     bool     // the run ended in an error, a deadlock or Stop
-	LeftOut []string // what folding hid, a sentence each
-	Verdict string   // how it compares with the stories beside it
+	Title    string
+	Lanes    []string // a task's name, or a name for several
+	Gauges   []Gauge
+	Steps    []Step
+	Duration time.Duration
+	Ending   string   // one sentence
+	Bad      bool     // the run ended in an error, a deadlock or Stop
+	LeftOut  []string // what folding hid, a sentence each
+	Verdict  string   // how it compares with the stories beside it
 }
 
 // A Kind says what a step stands for.
@@ -93,14 +95,36 @@ type Step struct {
 	Differs    bool // the first difference from a story beside it
 
 	Tracks []Track // by lane
+	Levels []Level // by gauge, once the step is over
 	Marks  []Mark
 	Wakes  []Wake
 
-	Why, Did string   // why this runs now, and what it does
-	Source   []string // the lines at which the task goes on, and pauses again
+	Why    string   // why this runs now
+	Did    []string // what it does, a sentence each
+	Source []string // the lines at which the task goes on, and pauses again
+	Panels *Panels  // nil where the trace was too full to tell
+}
 
-	// What the loop holds once the step is over.
+// Panels list what the loop holds once a step is over, or all through one in
+// which the loop only waits.
+type Panels struct {
 	Ready, Timers, Waiting []string
+	Shared                 []string // locks, semaphores and queues
+	Output                 []string // the last lines, after a count of the earlier ones
+	NewLines               int      // how many of those this step printed
+}
+
+// A Gauge is a queue or a semaphore, whose level is drawn under the lanes.
+type Gauge struct {
+	Name string
+	Top  int // its capacity, or else the highest level that it reaches
+}
+
+// A Level is how many values a queue holds, or how many permits a semaphore has free.
+type Level struct {
+	Known     bool // the run has used it by now
+	Count     int
+	Exhausted bool // the queue is full, or no permit is free
 }
 
 // InLane reports whether the step belongs to one lane, and not to them all.

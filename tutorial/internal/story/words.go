@@ -189,3 +189,12 @@ func (b *beat) source() (lines []string) {
 	}
 	return lines
 }
+
+// Describe says what a picture of stories shows, for a reader who cannot see it.
+func Describe(stories ...*Story) string {
+	var sentences []string
+	for _, s := range stories {
+		sentences = append(sentences, fmt.Sprintf("Timeline of %s.", phrase.List(s.Lanes)), s.Ending)
+	}
+	return strings.Join(sentences, " ")
+}

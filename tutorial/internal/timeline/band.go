@@ -16,6 +16,7 @@ type band struct {
 	reach       int   // how far right it goes, labels included
 	top, bottom int   // with the clock above the lanes
 	laneY       []int // the middle of each lane's bar, or 0 if it is empty throughout
+	gaugeTop    int
 }
 
 // A column is where a step is drawn.
@@ -93,11 +94,11 @@ func (l *layout) measure(step story.Step, x int) (c column, labelEnd int) {
 	switch step.Kind {
 	case story.Polling, story.Skipped:
 		headings := stretchLabels(step)
-		c.width = max(c.width, smallWidth(headings[len(headings)-1])+l.gap+4)
+		c.width = max(c.width, plainWidth(headings[len(headings)-1])+l.gap+4)
 	case story.Stuck:
 		c.width = 64
 		for _, track := range step.Tracks {
-			c.width = max(c.width, min(l.maxTime, smallWidth(track.Wait)+24))
+			c.width = max(c.width, min(l.maxTime, plainWidth(track.Wait)+24))
 		}
 	default:
 	}
@@ -136,7 +137,7 @@ func (l *layout) labelWidth(m story.Mark) int {
 	case m.Kind == story.Printed:
 		return monoWidth(l.label(m)) + 12
 	}
-	return smallWidth(l.label(m)) + 14
+	return plainWidth(l.label(m)) + 14
 }
 
 // placeLanes stacks the lanes from top down. Where there are several bands, each
@@ -166,5 +167,6 @@ func (b *band) placeLanes(top int, all bool) {
 			y += laneHeight
 		}
 	}
-	b.bottom = y + 3
+	b.gaugeTop = y
+	b.bottom = y + len(b.Gauges)*gaugeHeight + 3
 }

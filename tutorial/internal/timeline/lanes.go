@@ -16,6 +16,9 @@ func (b *band) draw(c *canvas) {
 			b.drawLane(c, lane)
 		}
 	}
+	for gauge := range b.Gauges {
+		b.drawGauge(c, gauge)
+	}
 	for i := range b.steps {
 		b.drawWakes(c, i)
 	}
@@ -29,7 +32,7 @@ func (b *band) draw(c *canvas) {
 // drawClock shades each instant, and writes what lies between them.
 func (b *band) drawClock(c *canvas) {
 	y := b.top + 14
-	c.text("M s e", b.left-margin, y, "clock")
+	c.text("M e", b.left-margin, y, orderLabel)
 	free := 0 // where the last words ended
 	for i := 0; i < len(b.steps); i++ {
 		step, from := b.steps[i], b.columns[i]
@@ -45,8 +48,8 @@ func (b *band) drawClock(c *canvas) {
 			end = b.columns[i].end() // the next instant's panel follows at once
 		}
 		c.rect("P", x, b.top, end-x, b.bottom-b.top, 5)
-		if text := phrase.Duration(step.Start); x+4 >= free {
-			c.text("b s", x+4, y, text)
+		if text := story.Time(step.Start); x+4 >= free {
+			c.text("b", x+4, y, text)
 			free = x + 8 + plainWidth(text)
 		}
 	}
@@ -55,12 +58,12 @@ func (b *band) drawClock(c *canvas) {
 // drawStretch heads a step that is no turn, and returns where its words end.
 func (b *band) drawStretch(c *canvas, i, free int) int {
 	step, column := b.steps[i], b.columns[i]
-	class := "M s c"
+	class := "M c"
 	switch step.Kind {
 	case story.Skipped:
 		c.rect("G", column.x+1, b.top, column.width-b.gap+1, b.bottom-b.top, 5)
 	case story.Stuck:
-		class = "X s c b"
+		class = "X c b"
 		c.rect("X f", column.x+1, b.top, column.width-1, b.bottom-b.top, 5)
 		column.width += b.gap
 	default:
@@ -71,25 +74,12 @@ func (b *band) drawStretch(c *canvas, i, free int) int {
 	}
 	middle := column.x + (column.width-b.gap)/2 + 1
 	for _, text := range stretchLabels(step) {
-		if half := smallWidth(text) / 2; 2*half <= column.width-b.gap && middle-half >= free {
+		if half := plainWidth(text) / 2; 2*half <= column.width-b.gap && middle-half >= free {
 			c.text(class, middle, b.top+14, text)
 			return middle + half
 		}
 	}
 	return free
-}
-
-// stretchLabels returns headings for a step that is no turn, the longest first.
-func stretchLabels(step story.Step) []string {
-	switch d := phrase.Duration(step.End - step.Start); {
-	case step.Kind == story.Stuck:
-		return []string{"deadlock"}
-	case step.Kind == story.Idle:
-		return []string{"idle for " + d, "idle " + d, "idle"}
-	case step.Turns == 0:
-		return []string{"…"}
-	}
-	return []string{phrase.Count(step.Turns, "turn"), phrase.Roughly(step.Turns) + " turns"}
 }
 
 // drawLane draws what a task does between its turns.
@@ -143,19 +133,19 @@ func (b *band) drawWait(c *canvas, lane, first, last int) {
 		}
 		from = b.columns[i].end()
 	}
-	if step, column := b.steps[last], b.columns[last]; step.Kind == story.Stuck && smallWidth(wait)+22 <= column.width {
+	if step, column := b.steps[last], b.columns[last]; step.Kind == story.Stuck && plainWidth(wait)+22 <= column.width {
 		x, width = column.x+2, column.width
 	}
 	start, end, y := b.columns[first].x-b.gap+4, b.columns[last].end(), b.laneY[lane]
-	cells := (width - 22) * 10 / 62
+	cells := (width - 22) * 10 / plainCell
 	if wait == "" || cells < min(phrase.Width(wait), 12) {
 		c.path("W", start, y, "H%d", end)
 		return
 	}
 	wait = phrase.Clip(wait, cells)
-	middle, half := x+width/2-2, smallWidth(wait)/2+6
+	middle, half := x+width/2-2, plainWidth(wait)/2+6
 	c.path("W", start, y, "H%dM%d %dH%d", middle-half, middle+half, y, end)
-	c.text("M s c", middle, y+4, wait)
+	c.text("M c", middle, y+4, wait)
 }
 
 func crosses(step story.Step, lane int) bool {

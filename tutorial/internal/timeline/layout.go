@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"slices"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/phrase"
@@ -13,6 +12,7 @@ const (
 	margin      = 10
 	rowHeight   = 18 // of a line of text
 	laneHeight  = 28
+	gaugeHeight = 24
 	labelHeight = 15 // more, for a lane with text above it
 	bandGap     = 14
 	tallest     = 640 // of the bands together, before labels give way to a list
@@ -45,52 +45,93 @@ type layout struct {
 	width   int
 }
 
-func newLayout(s *story.Story, d density) *layout {
-	l := &layout{Story: s, density: d, left: smallWidth("clock")}
+// newLayout scales stretches of time to the longest, which stories that are drawn together share.
+func newLayout(s *story.Story, d density, longest time.Duration) *layout {
+	l := &layout{Story: s, density: d, longest: longest, left: plainWidth(orderLabel)}
 	for lane := range s.Lanes {
 		l.left = max(l.left, boldWidth(l.laneName(lane)))
 	}
-	l.left += 2*margin + 2
-	for _, step := range s.Steps {
-		l.longest = max(l.longest, length(step))
+	for _, g := range s.Gauges {
+		l.left = max(l.left, plainWidth(gaugeName(g)))
 	}
+	l.left += 2*margin + 2
 	return l
 }
 
 func (l *layout) laneName(lane int) string { return phrase.ClipMiddle(l.Lanes[lane], nameCells) }
 
-// inOneBand returns the roomiest layout that fits in width without wrapping, or nil.
-func inOneBand(s *story.Story, width int, densities []density) *layout {
-	for _, d := range densities {
-		l := newLayout(s, d)
-		if b := l.newBand(s.Steps); b.reach+margin <= width {
-			l.add(b, true)
-			return l
+// arrange gives the stories one density, so that they can be compared by eye. They
+// stand beside each other if there is room, and otherwise above each other. Labels
+// stay at their pins unless that makes a picture too tall.
+func arrange(stories []*story.Story) (layouts []*layout, beside bool) {
+	var longest time.Duration
+	hasMarks := false
+	for _, s := range stories {
+		for _, step := range s.Steps {
+			longest, hasMarks = max(longest, length(step)), hasMarks || len(step.Marks) > 0
 		}
 	}
-	return nil
+	// try lays every story out, and reports whether they all fit.
+	try := func(d density, fill func(*layout), fits func(*layout) bool) bool {
+		layouts = nil
+		for _, s := range stories {
+			l := newLayout(s, d, longest)
+			if fill(l); !fits(l) {
+				return false
+			}
+			layouts = append(layouts, l)
+		}
+		return true
+	}
+	narrow := func(l *layout) bool { return l.width <= fullWidth }
+	short := func(l *layout) bool { return hasMarks && l.bottom() <= tallest/len(stories) }
+
+	for _, d := range listedDensities {
+		if len(stories) > 1 && try(d, (*layout).inOneBand, narrow) && shareWidth(layouts) {
+			return layouts, true
+		}
+	}
+	for _, d := range labelledDensities {
+		if try(d, (*layout).inOneBand, narrow) {
+			return layouts, false
+		}
+	}
+	if try(labelledDensities[2], (*layout).wrap, short) {
+		return layouts, false
+	}
+	for _, d := range listedDensities {
+		if try(d, (*layout).inOneBand, narrow) {
+			return layouts, false
+		}
+	}
+	try(listedDensities[2], (*layout).wrap, func(*layout) bool { return true })
+	return layouts, false
 }
 
-// acrossPage keeps the labels at their pins unless that makes the picture too tall.
-func acrossPage(s *story.Story) *layout {
-	if l := inOneBand(s, fullWidth, labelledDensities[:]); l != nil {
-		return l
+// shareWidth divides the page among layouts of one band, if they fit in a row.
+func shareWidth(layouts []*layout) bool {
+	spare, bottom := fullWidth, 0
+	for _, l := range layouts {
+		spare, bottom = spare-max(l.width, leastBeside), max(bottom, l.bottom())
 	}
-	hasMarks := slices.ContainsFunc(s.Steps, func(step story.Step) bool { return len(step.Marks) > 0 })
-	if l := wrapped(s, labelledDensities[2]); hasMarks && l.bottom() <= tallest {
-		return l
+	if spare < 0 {
+		return false
 	}
-	if l := inOneBand(s, fullWidth, listedDensities[:]); l != nil {
-		return l
+	for _, l := range layouts {
+		l.width, l.bands[0].bottom = max(l.width, leastBeside)+spare/len(layouts), bottom
 	}
-	return wrapped(s, listedDensities[2])
+	return true
 }
 
-// wrapped breaks the story into bands, as text is broken into lines: if it can,
+func (l *layout) inOneBand() { l.add(l.newBand(l.Steps), true) }
+
+// wrap breaks the story into bands, as text is broken into lines: if it can,
 // after a stretch of time, so that the turns of one instant stay together.
-func wrapped(s *story.Story, d density) *layout {
-	l := newLayout(s, d)
-	for rest := s.Steps; len(rest) > 0; {
+func (l *layout) wrap() {
+	if len(l.Steps) == 0 {
+		l.inOneBand()
+	}
+	for rest := l.Steps; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && l.newBand(rest[:n+1]).reach+margin <= fullWidth {
 			n++
@@ -104,7 +145,6 @@ func wrapped(s *story.Story, d density) *layout {
 		l.add(l.newBand(rest[:n]), false)
 		rest = rest[n:]
 	}
-	return l
 }
 
 func (l *layout) add(b *band, allLanes bool) {

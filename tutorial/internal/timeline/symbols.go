@@ -8,7 +8,7 @@ import (
 
 func markClass(m story.Mark) string {
 	class := [...]string{
-		story.Printed: "m", story.Noted: "N s", story.Replayed: "N s i", story.Repeated: "X s b", story.Problem: "X s b", story.More: "M s",
+		story.Printed: "m", story.Noted: "N", story.Replayed: "N i", story.Repeated: "X b", story.Problem: "X b", story.More: "M",
 	}[m.Kind]
 	if m.Differs {
 		class += " b"
@@ -34,7 +34,7 @@ func drawPin(c *canvas, m story.Mark, x, y int, outlined, lettered bool) {
 			return
 		}
 		c.rect(box, x-7, y-7, 14, 14, 2)
-		c.text(ink+" b s c", x, y+4, string(rune('a'+(m.Number-1)%26)))
+		c.text(ink+" b c", x, y+4, string(rune('a'+(m.Number-1)%26)))
 		return
 	}
 	disc := "B"
@@ -46,9 +46,9 @@ func drawPin(c *canvas, m story.Mark, x, y int, outlined, lettered bool) {
 	case story.Problem:
 		c.text("X b c", x, y+5, "!")
 	case story.More:
-		c.text("b s c", x, y+4, "+")
+		c.text("b c", x, y+4, "+")
 	default:
-		c.text("b s c", x, y+4, strconv.Itoa(m.Number))
+		c.text("b c", x, y+4, strconv.Itoa(m.Number))
 	}
 }
 

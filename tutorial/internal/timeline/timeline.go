@@ -1,99 +1,113 @@
-// Package timeline draws a story as an SVG image: a lane a task, a column a step.
+// Package timeline draws stories as one SVG image, on two axes.
 //
-// The axis is order, not time. A turn that takes no time still gets a column,
-// and the turns of one instant share a shaded panel with the clock above it.
+// On the first, by order, each task has a lane and each step a column. A turn that
+// takes no time still gets its column, and the turns of one instant share a shaded
+// panel with the clock above it. On the second, which all the stories share, the
+// same lanes are drawn small and in proportion to time.
 package timeline
 
 import (
 	"fmt"
-	"math"
+	"html"
 
 	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/tutorial/internal/story"
 )
 
+// TextSize is the size of all text, in the image's own pixels.
+const TextSize = 13
+
 // The widths that an image aims for.
 const (
-	fullWidth   = 900  // a notebook's column
-	besideWidth = 1000 // of several together, which may be scaled down a little
-	leastWidth  = 600  // what the legend and the stepper need
-	leastBeside = 320
+	fullWidth   = 59 * TextSize // a slide's, when the text is as large as its prose
+	leastWidth  = 600           // what the legend and the time axis need
+	leastBeside = 250
 )
 
 // An Image is a timeline, with what the stepper needs to point into it.
 type Image struct {
-	SVG           string
 	Width, Height int
-	Share         float64  // of the page's width, in per cent
-	Boxes         [][4]int // each step's left, top, width and height
+	Description   string
+	Runs          []Run // by story
+	body          string
 }
 
-// Draw draws stories. Several stand next to each other, each above its output,
-// or if they are too wide for that, above each other.
-func Draw(stories ...*story.Story) []Image {
-	images := make([]Image, len(stories))
-	if layouts, total := beside(stories); layouts != nil {
-		height := 0
-		for _, l := range layouts {
-			height = max(height, l.draw(0).Height)
-		}
-		for i, l := range layouts {
-			images[i] = l.draw(height)
-			images[i].Share = float64(999*l.width/total) / 10
-		}
-		return images
-	}
-	for i, s := range stories {
-		l := acrossPage(s)
-		l.width = max(l.width, leastWidth)
-		images[i] = l.draw(0)
-		images[i].Share = 100
-	}
-	return images
+// A Run is where one story is drawn.
+type Run struct {
+	Frame   Box   // around its lanes
+	ByOrder []Box // each step's column
+	ByTime  []Box // each step's place on the time axis; none if no time passes
 }
 
-// beside lays stories out to share the page, or returns nil if they cannot.
-func beside(stories []*story.Story) (layouts []*layout, total int) {
-	if len(stories) < 2 {
-		return nil, 0
-	}
-	for _, d := range listedDensities {
-		widths := make([]int, len(stories))
-		total = 0
-		for i, s := range stories {
-			widths[i] = max(inOneBand(s, math.MaxInt, []density{d}).width, leastBeside, fullWidth*9/10/len(stories))
-			total += widths[i]
-		}
-		if total > besideWidth {
-			continue
-		}
-		bottom := 0
-		for i, s := range stories {
-			l := inOneBand(s, widths[i], listedDensities[:]) // a small one may have room to spare
-			l.width, layouts, bottom = widths[i], append(layouts, l), max(bottom, l.bottom())
-		}
-		for _, l := range layouts {
-			l.bands[0].bottom = bottom
-		}
-		return layouts, total
-	}
-	return nil, 0
-}
+// A Box is a left, a top, a width and a height.
+type Box [4]int
 
-func (l *layout) draw(leastHeight int) Image {
+// Draw draws stories, beside each other if there is room.
+func Draw(stories ...*story.Story) Image {
+	layouts, beside := arrange(stories)
+	image := Image{Width: leastWidth, Description: story.Describe(stories...)}
+	for _, l := range layouts {
+		image.Width = max(image.Width, l.width)
+	}
 	var c canvas
-	if l.Title != "" {
-		c.text("b t", margin, 20, phrase.Clip(l.Title, (l.width-2*margin)/9))
-	}
-	image := Image{Width: l.width}
-	for _, b := range l.bands {
-		b.draw(&c)
-		for _, column := range b.columns {
-			image.Boxes = append(image.Boxes, [4]int{column.x - 4, b.top, column.width + l.gap, b.bottom - b.top})
+	var x, y int
+	for _, l := range layouts {
+		if !beside {
+			l.width, y = image.Width, image.Height
+		}
+		run, height := l.draw(&c, x, y)
+		image.Runs, image.Height = append(image.Runs, run), max(image.Height, y+height)
+		if beside {
+			x += l.width
+			image.Width = max(image.Width, x)
 		}
 	}
-	image.Height = max(l.drawFooter(&c), leastHeight)
-	image.SVG = fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d">`+
-		`<style>%[3]s</style><rect class="B" width="%[1]d" height="%[2]d" rx="6"/>%[4]s</svg>`, l.width, image.Height, style, c.String())
+	axis := newTimeAxis(layouts, image.Height, image.Width)
+	for i, l := range layouts {
+		image.Runs[i].ByTime = axis.drawRun(&c, l.Story)
+	}
+	image.Height = drawLegend(&c, stories, axis.drawRuler(&c)+12, image.Width) + 11
+	image.body = c.String()
 	return image
+}
+
+// draw draws a story with its corner at x, y.
+func (l *layout) draw(c *canvas, x, y int) (run Run, height int) {
+	fmt.Fprintf(c, `<g transform="translate(%d %d)">`, x, y)
+	if l.Title != "" {
+		c.text("b", margin, 20, phrase.Clip(l.Title, (l.width-2*margin)/8))
+	}
+	run.Frame = Box{x, y, l.width, l.bottom()}
+	for _, b := range l.bands {
+		b.draw(c)
+		for _, column := range b.columns {
+			run.ByOrder = append(run.ByOrder, Box{x + column.x - 4, y + b.top, column.width + l.gap, b.bottom - b.top})
+		}
+	}
+	height = l.drawFooter(c)
+	c.WriteString(`</g>`)
+	return run, height
+}
+
+// A Theme is where an image gets its colours from.
+type Theme string
+
+const (
+	// Inherited is for an image inside a page. It has the colour of the text around it.
+	Inherited Theme = `svg{--b:var(--jp-layout-color0,Canvas)}`
+	// Light is for a page of which nothing is known. It is legible on any, because
+	// it paints its own background.
+	Light Theme = `svg{--b:#fff;color:#1c2430}`
+	// Declared is for an img in a page that declares its color-scheme, as JupyterLab
+	// does. In any other it would follow the operating system.
+	Declared = Light + `@media(prefers-color-scheme:dark){svg{--b:#111;color:#e9edf2}}`
+)
+
+// SVG returns the image as a document.
+func (image Image) SVG(theme Theme) string {
+	const prose = 14 // pixels, in JupyterLab and its exports
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %d %d" role="img" aria-label="%s">`+
+		`<style>%s%s</style><rect class="B" width="%[3]d" height="%[4]d" rx="6"/>%[8]s</svg>`,
+		image.Width*prose/TextSize, image.Height*prose/TextSize, image.Width, image.Height,
+		html.EscapeString(image.Description), theme, style, image.body)
 }

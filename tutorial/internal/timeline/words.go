@@ -1,0 +1,98 @@
+package timeline
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopbook/loopbook/internal/phrase"
+	"github.com/loopbook/loopbook/tutorial/internal/story"
+)
+
+// The names of the two axes.
+const (
+	orderLabel = "order"
+	timeLabel  = "time"
+)
+
+// stretchLabels returns headings for a step that is no turn, the longest first.
+func stretchLabels(step story.Step) []string {
+	switch d := story.Time(step.End - step.Start); {
+	case step.Kind == story.Stuck:
+		return []string{"deadlock"}
+	case step.Kind == story.Idle:
+		return []string{fmt.Sprintf("idle for %s", d), fmt.Sprintf("idle %s", d), "idle"}
+	case step.Turns == 0:
+		return []string{"…"}
+	case step.Turns == 1:
+		return []string{"1 turn"}
+	}
+	return []string{fmt.Sprintf("%s turns", phrase.Number(step.Turns)), fmt.Sprintf("%s turns", phrase.Roughly(step.Turns))}
+}
+
+// A key explains one symbol, if some step uses it.
+type key struct {
+	name  string
+	width int
+	used  func(story.Step) bool
+	draw  func(c *canvas, x, y int)
+}
+
+func keys() []key {
+	anyTrack := func(is func(story.Track) bool) func(story.Step) bool {
+		return func(s story.Step) bool { return slices.ContainsFunc(s.Tracks, is) }
+	}
+	state := func(state story.State) func(story.Step) bool {
+		return anyTrack(func(t story.Track) bool { return t.State == state })
+	}
+	note := func(name string, kind story.MarkKind) key {
+		box, _ := noteClasses(kind)
+		used := func(s story.Step) bool {
+			return slices.ContainsFunc(s.Marks, func(m story.Mark) bool { return m.Kind == kind })
+		}
+		return key{name, 10, used, func(c *canvas, x, y int) { c.rect(box, x, y-5, 10, 10, 1) }}
+	}
+	arrow := func(name, class string, cancels bool) key {
+		used := func(s story.Step) bool {
+			return slices.ContainsFunc(s.Wakes, func(w story.Wake) bool { return w.Cancels == cancels })
+		}
+		return key{name, 8, used, func(c *canvas, x, y int) { c.path(class, x+4, y-6, "v12m-3-5l3 5 3-5") }}
+	}
+	outcome := func(name string, o story.Outcome) key {
+		return key{name, 10, func(s story.Step) bool { return s.Outcome == o }, func(c *canvas, x, y int) { drawOutcome(c, o, x+5, y) }}
+	}
+	return []key{
+		{"running", 12, state(story.Running), func(c *canvas, x, y int) { c.rect("R", x, y-6, 12, 12, 3) }},
+		{"blocking", 12, func(s story.Step) bool { return s.Blocked > 0 }, func(c *canvas, x, y int) {
+			c.rect("X", x, y-6, 12, 12, 3)
+			c.path("E", x+3, y+6, "l6-12")
+		}},
+		{"ready", 16, state(story.Running), func(c *canvas, x, y int) { c.rect("Y", x, y-4, 16, 8, 2) }},
+		{"waiting", 17, state(story.Waiting), func(c *canvas, x, y int) { c.path("W", x, y, "h16") }},
+		{"many turns", 17, state(story.Spinning), func(c *canvas, x, y int) { c.path("S", x, y, "h17") }},
+		arrow("starts or wakes", "", false), arrow("cancels", "K", true),
+		{"timer", 12, anyTrack(func(t story.Track) bool { return t.Alarm }), func(c *canvas, x, y int) { drawAlarm(c, x+6, y) }},
+		{"full, or no permit left", 12, func(s story.Step) bool {
+			return slices.ContainsFunc(s.Levels, func(l story.Level) bool { return l.Exhausted })
+		}, func(c *canvas, x, y int) { c.rect("X h", x, y-6, 12, 12, 0) }},
+		note("replayed", story.Replayed), note("run again", story.Repeated),
+		outcome("done", story.Finished), outcome("failed", story.Failed), outcome("cancelled", story.Cancelled),
+	}
+}
+
+// drawLegend returns the middle of its last row.
+func drawLegend(c *canvas, stories []*story.Story, y, right int) int {
+	x := margin
+	for _, k := range keys() {
+		if !slices.ContainsFunc(stories, func(s *story.Story) bool { return slices.ContainsFunc(s.Steps, k.used) }) {
+			continue
+		}
+		width := k.width + 4 + plainWidth(k.name)
+		if x+width > right {
+			x, y = margin, y+rowHeight
+		}
+		k.draw(c, x, y)
+		c.text("M", x+k.width+4, y+4, k.name)
+		x += width + 11
+	}
+	return y
+}
