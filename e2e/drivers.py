@@ -22,10 +22,10 @@ def installed_browsers() -> list[str]:
 
 
 @contextmanager
-def open_browser(name: str | None = None, *, dark_system: bool = False) -> Iterator[WebDriver]:
+def open_browser(name: str | None = None, *, dark_system: bool = False, downloads: Path | None = None) -> Iterator[WebDriver]:
     """Start a browser, by default the first that is installed. It resolves no name, so pages must work offline."""
     start = {"chromium": _chromium, "firefox": _firefox}[name or installed_browsers()[0]]
-    driver = start(dark_system)
+    driver = start(dark_system, downloads)
     try:
         yield driver
     finally:
@@ -36,7 +36,7 @@ def _driver(browser: str) -> str | None:
     return shutil.which(DRIVERS[browser], path=os.pathsep.join([str(PREFIX / "bin"), os.environ["PATH"]]))
 
 
-def _chromium(dark_system: bool) -> WebDriver:
+def _chromium(dark_system: bool, downloads: Path | None) -> WebDriver:
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or shutil.which("chromium-browser") or ""
     for flag in (
@@ -46,17 +46,23 @@ def _chromium(dark_system: bool) -> WebDriver:
         options.add_argument("--" + flag)
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     options.add_argument(f"--blink-settings=preferredColorScheme={0 if dark_system else 1}")
+    if downloads:
+        options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.add_argument("--no-sandbox")
     return webdriver.Chrome(options, webdriver.ChromeService(_driver("chromium")))
 
 
-def _firefox(dark_system: bool) -> WebDriver:
+def _firefox(dark_system: bool, downloads: Path | None) -> WebDriver:
     options, env = webdriver.FirefoxOptions(), dict(os.environ)
     options.add_argument("-headless")
     options.set_preference("network.dns.disabled", True)
     options.set_preference("network.proxy.type", 0)
     options.set_preference("layout.css.prefers-color-scheme.content-override", 0 if dark_system else 1)
+    if downloads:
+        options.set_preference("browser.download.folderList", 2)
+        options.set_preference("browser.download.dir", str(downloads))
+        options.set_preference("browser.download.alwaysOpenPanel", False)
     bundled = PREFIX / "bin" / "FirefoxApp" / "firefox"
     if bundled.exists():
         # conda-forge repackages Mozilla's build, which does not look in the environment for GTK.

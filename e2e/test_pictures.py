@@ -1,9 +1,17 @@
-"""Timelines and the stepper, in JupyterLab in a browser."""
+"""Timelines, the stepper, cards and reports, wherever a notebook goes. The operating system's theme is dark throughout."""
 
+from contextlib import ExitStack
+from functools import cache
+
+import nbformat
+import pytest
+from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
-from sandbox import PART_2, wait_for, write_notebook
+from browser import Slides, serve
+from drivers import open_browser
+from sandbox import BINARY, run, wait_for, write_notebook
 
 PLAYERS = """
 func player(name string, wait time.Duration) loop.Coro {
@@ -16,18 +24,89 @@ func player(name string, wait time.Duration) loop.Coro {
 }
 """
 SHOW = 'tutorial.Show(loop.Gather(player("<i>ping</i>", 3*time.Second), player("pong", 2*time.Second)), loop.VirtualClock())'
+EXPLORE = """
+say := func(name string) loop.Coro {
+	return func(t *loop.Task) error { t.Await(explore.IO(name)); fmt.Println(name); return nil }
+}
+explore.Run(loop.Gather(say("tea"), say("toast")))
+"""
+CARD = 'tutorial.Hint("ready-queue")'
+STORE = """
+store, _ := durable.Open("store.db")
+loop.Run(store.Workflow("w", func(t *loop.Task) error { return t.Await(durable.Do("pay", loop.Sleep(0))) }))
+steps, _ := store.Steps("w")
+steps
+"""
 
 
-def stepper(lab, cell):
-    """Return a function that finds the parts of a cell's stepper by id."""
-    root = wait_for(lambda: lab.js("return arguments[0].querySelector('[data-run]')?.shadowRoot", lab.cell(cell)), "a stepper")
-    return lambda name: root.find_element(By.ID, name)
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
 
 
+@pytest.fixture(scope="module")
+def drivers(downloads):
+    with ExitStack() as started:
+        yield cache(lambda name: started.enter_context(open_browser(name, dark_system=True, downloads=downloads)))
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """A notebook with its outputs, and a slide for each cell: code, a picture, a report, a card and a table."""
+    path = write_notebook(tmp_path_factory.mktemp("saved") / "saved.ipynb", PLAYERS, SHOW, EXPLORE, CARD, STORE)
+    run(BINARY, "run", "--inplace", path)
+    notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        cell.metadata.slideshow = {"slide_type": "slide"}
+    nbformat.write(notebook, path)
+    return path
+
+
+def stepper(page, within):
+    """Return a function that finds the parts of a stepper by their class."""
+    root = wait_for(lambda: page.js("return arguments[0].querySelector('.loopbook-picture')?.shadowRoot", within), "a stepper")
+    return lambda name: root.find_element(By.CSS_SELECTOR, "." + name)
+
+
+def timeline(page):
+    """Return the one timeline that can be seen, whether a script drew it or not."""
+    script = """return [...document.querySelectorAll('.jp-OutputArea img, .loopbook-picture')]
+        .map(node => node.shadowRoot?.querySelector('svg') ?? node)
+        .filter(node => node.checkVisibility({visibilityProperty: true}) && node.naturalWidth !== 0)"""
+    (only,) = wait_for(lambda: page.js(script), "a timeline", 30)
+    return only
+
+
+def theme_of(page, picture):
+    """Tell from a picture's pixels whether it is light or dark, and check that its ink stands out."""
+    script = """const image = new Image();
+        image.src = 'data:image/png;base64,' + arguments[0];
+        return image.decode().then(() => {
+            const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d');
+            canvas.drawImage(image, 0, 0);
+            const greens = canvas.getImageData(0, 0, image.width, image.height).data.filter((_, i) => i % 4 == 1).sort();
+            return [.002, .5, .998].map(share => greens[Math.floor(share * greens.length)]);
+        })"""
+    darkest, usual, lightest = page.js(script, picture.screenshot_as_base64)
+    assert lightest - darkest > 150
+    return "light" if usual > 128 else "dark"
+
+
+def press(page, *keys):
+    ActionChains(page.driver).send_keys(*keys).perform()
+
+
+def assert_no_raw_markup(page):
+    text = page.js("return [...document.querySelectorAll('.jp-OutputArea-output')].map(output => output.textContent).join()")
+    assert "toast" in text and "Hint" in text and "pay" in text
+    assert "<" not in text.replace("<i>ping</i>", "")
+
+
+@pytest.mark.each_browser
 def test_stepper_follows_buttons_keys_and_slider(lab, tmp_path):
     lab.open(write_notebook(tmp_path / "steps.ipynb", PLAYERS, SHOW, SHOW))
     lab.run_all()
-    other, part = stepper(lab, 2), stepper(lab, 1)
+    other, part = stepper(lab, lab.cell(2)), stepper(lab, lab.cell(1))
     part("next").click()
     part("next").click()
     assert part("why").text.startswith("<i>ping</i> starts")
@@ -35,7 +114,7 @@ def test_stepper_follows_buttons_keys_and_slider(lab, tmp_path):
     assert "pong" in part("ready").text and "3s" in part("timers").text and "Gather" in part("waiting").text
     assert part("output").text == "1 Start <i>ping</i>"
 
-    part("next").send_keys(Keys.END)
+    press(lab, Keys.END)
     assert part("output").text.splitlines()[2:] == ["3 End pong", "4 End <i>ping</i>"]
     part("slider").send_keys(Keys.HOME, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
     assert part("count").text.startswith("step 3 of")
@@ -45,6 +124,9 @@ def test_stepper_follows_buttons_keys_and_slider(lab, tmp_path):
     assert part("count").text.startswith("step 4 of")
     assert not other("detail").is_displayed()
 
+    press(lab, Keys.ESCAPE, Keys.ARROW_DOWN)
+    wait_for(lambda: "jp-mod-active" in lab.cell(2).get_attribute("class"), "Lab to have the keys again", 20)
+
 
 def test_a_run_grows_live_and_is_drawn_after_stop(lab, tmp_path):
     lab.open(write_notebook(tmp_path / "live.ipynb", PLAYERS + 'tutorial.Show(player("sleeper", time.Hour))'))
@@ -52,12 +134,88 @@ def test_a_run_grows_live_and_is_drawn_after_stop(lab, tmp_path):
     assert "sleeper" in lab.find(".jp-OutputArea img").get_attribute("alt")
     lab.command("notebook:interrupt-kernel")
     lab.wait_until_run()
-    stepper(lab, 0)("next").click()
+    stepper(lab, lab.cell(0))("next").click()
+    assert timeline(lab).tag_name == "svg"
     assert "interrupted" in lab.output(0)
 
 
-def test_timelines_show_in_an_untrusted_notebook(lab):
-    lab.open(PART_2)
-    widths = "return [...document.querySelectorAll('.jp-OutputArea img')].map(image => image.naturalWidth)"
-    assert any(lab.js(widths) for _ in lab.pages())
-    assert all(lab.js(widths))
+@pytest.mark.each_browser
+@pytest.mark.parametrize("trusted", [False, True], ids=["untrusted", "trusted"])
+def test_pictures_follow_labs_theme(lab, saved, trusted):
+    lab.open(saved, trusted=trusted)
+    for theme in ("light", "dark"):
+        lab.set_theme(dark=theme == "dark")
+        lab.cell(1)
+        assert theme_of(lab, timeline(lab)) == theme
+    assert timeline(lab).tag_name == ("svg" if trusted else "img")
+    assert_no_raw_markup(lab)
+
+
+@pytest.mark.each_browser
+def test_labs_export_with_the_dialog_as_it_opens(lab, saved, downloads):
+    lab.open(saved)
+    for label in ("File", "Save and Export Notebook As", "HTML"):
+        item = f"//*[contains(@class, '-itemLabel') and normalize-space() = '{label}']"
+        wait_for(lambda item=item: lab.driver.find_elements(By.XPATH, item), label, 20)[0].click()
+    assert lab.find(".jp-Dialog input[type=checkbox]").is_selected()
+    lab.find(".jp-Dialog .jp-mod-accept").click()
+    page = downloads / "saved.html"
+    wait_for(lambda: page.exists() and page.read_text(encoding="utf-8").rstrip().endswith("</html>"), "the download")
+
+    lab.js("addEventListener('beforeunload', event => event.stopImmediatePropagation(), true)")
+    lab.driver.get(page.as_uri())
+    assert theme_of(lab, timeline(lab)) == "light"
+    assert_no_raw_markup(lab)
+    page.unlink()
+
+
+@pytest.mark.each_browser
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_an_export_with_scripts_has_the_stepper_in_its_own_theme(lab, saved, theme):
+    page = saved.with_name(f"{theme}.html")
+    if not page.exists():
+        run("jupyter", "nbconvert", "--to=html", f"--theme={theme}", f"--output={page.name}", saved)
+    lab.driver.get(page.as_uri())
+    assert theme_of(lab, timeline(lab)) == theme
+    part = stepper(lab, lab.find("body"))
+    part("next").click()
+    press(lab, Keys.ARROW_RIGHT)
+    assert part("why").text.startswith("<i>ping</i> starts")
+
+
+@pytest.fixture(scope="module")
+def projector(tmp_path_factory):
+    with serve("slides", write_notebook(tmp_path_factory.mktemp("slides") / "first.ipynb", "1")) as server:
+        yield server
+
+
+@pytest.mark.each_browser
+def test_on_a_slide_a_picture_is_as_large_as_the_prose_and_gives_the_keys_back(projector, driver, saved):
+    show = Slides(projector, driver)
+    sizes = """const picture = arguments[0], svg = picture.src ? atob(picture.src.split(',')[1]) : picture.outerHTML;
+        const scale = parseFloat(getComputedStyle(picture).width) / svg.match(/viewBox="0 0 (\\d+)/)[1];
+        return [scale * svg.match(/font:(\\d+)px/)[1], parseFloat(getComputedStyle(picture).getPropertyValue('--jp-content-font-size1'))]"""
+    for trusted in (False, True):
+        show.open(saved, trusted=trusted)
+        show.go_to(1)
+        show.find("section.present:not(.stack) .cm-content").click()
+        show.shift_enter()
+        show.go_to(2)
+        if trusted:
+            show.find("section.present:not(.stack) .cm-content").click()
+            show.shift_enter()
+            wait_for(lambda: "[2]" in show.current().text, "the cell to run", 30)
+        assert theme_of(show, timeline(show)) == "light"
+        text, prose = show.js(sizes, timeline(show))
+        assert text == pytest.approx(prose, abs=0.5)
+
+    part = stepper(show, show.current())
+    part("next").click()
+    press(show, Keys.ARROW_RIGHT)
+    assert part("count").text.startswith("step 2 of") and show.position() == 2
+    for key, slide in ((Keys.PAGE_DOWN, 3), (Keys.ARROW_RIGHT, 4), (Keys.ARROW_LEFT, 3), (Keys.ARROW_LEFT, 2)):
+        press(show, key)
+        wait_for(lambda slide=slide: show.position() == slide, f"slide {slide}", 20)
+    part("next").click()
+    press(show, Keys.ESCAPE, Keys.ARROW_RIGHT)
+    wait_for(lambda: show.position() == 3, "the slides to have the keys again", 20)
