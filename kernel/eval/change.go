@@ -18,6 +18,7 @@ import (
 type change struct {
 	session *Session
 	origin  *origin
+	stopped <-chan struct{} // nil for a change that must go through
 
 	imports    imports
 	pieces     []*piece // the cell's declarations, whose errors are the cell's
@@ -49,6 +50,14 @@ func (c *change) lookup(key string) *declaration {
 }
 
 func (c *change) entry() *ast.FuncDecl { return c.statements.declaration().(*ast.FuncDecl) }
+
+// ownPieces returns the cell's declarations and statements.
+func (c *change) ownPieces() []*piece {
+	if c.statements == nil {
+		return c.pieces
+	}
+	return append(slices.Clip(c.pieces), c.statements)
+}
 
 // declare enters what the cell's pieces declare.
 func (c *change) declare() {
@@ -101,7 +110,7 @@ func (c *change) meaningOf(d *declaration) *meaning {
 func (c *change) settle() []problem {
 	for key, d := range c.fresh {
 		if d == nil {
-			c.disturbUsers(key)
+			c.disturbAll(key, true)
 		}
 	}
 	for {
@@ -166,14 +175,20 @@ func (c *change) fingerprint() (disturbed bool) {
 			}
 		}
 		if old == nil || m.broken != old.broken || !m.broken && m.fingerprint != old.fingerprint {
-			disturbed = c.disturbUsers(d.key) || disturbed
-			if typeName, isMethod := receiverOf(d.key); isMethod {
-				disturbed = c.disturbUsers(d.key[len(typeName):]) || disturbed
-				disturbed = c.disturb(typeName, func(user *declaration) bool { return old != nil || user.stale != "" }) || disturbed
-				disturbed = c.disturbHolders(typeName, map[string]bool{}) || disturbed
-				c.changesMethods = true
-			}
+			disturbed = c.disturbAll(d.key, old != nil) || disturbed
 		}
+	}
+	return disturbed
+}
+
+// disturbAll marks what must be checked again now that key means something else.
+func (c *change) disturbAll(key string, existed bool) (disturbed bool) {
+	disturbed = c.disturbUsers(key)
+	if typeName, isMethod := receiverOf(key); isMethod {
+		disturbed = c.disturbUsers(key[len(typeName):]) || disturbed
+		disturbed = c.disturb(typeName, func(user *declaration) bool { return existed || user.stale != "" }) || disturbed
+		disturbed = c.disturbHolders(typeName, map[string]bool{}) || disturbed
+		c.changesMethods = true
 	}
 	return disturbed
 }

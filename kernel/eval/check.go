@@ -97,12 +97,9 @@ func (c *change) gather(k *check) {
 			reach(method)
 		}
 	}
-	own := slices.Clone(c.pieces)
-	if c.statements != nil {
-		own = append(own, c.statements)
-	}
+	own, isOwn := c.ownPieces(), map[*piece]bool{}
 	for _, p := range own {
-		queue = append(queue, p.declaration())
+		queue, isOwn[p] = append(queue, p.declaration()), true
 	}
 	for _, key := range slices.Concat(slices.Sorted(maps.Keys(c.fresh)), slices.Sorted(maps.Keys(c.dirty))) {
 		reach(key)
@@ -113,7 +110,7 @@ func (c *change) gather(k *check) {
 
 	live := map[*piece][]*declaration{}
 	for _, d := range k.declarations {
-		if !c.meaningOf(d).broken && !slices.Contains(own, d.piece) {
+		if !c.meaningOf(d).broken && !isOwn[d.piece] {
 			live[d.piece] = append(live[d.piece], d)
 		}
 	}

@@ -20,6 +20,8 @@ type compilation struct {
 	*change
 	source   lower.Source
 	warnings []problem
+	// variables are all that the cell declares for later cells.
+	variables []ownVariable
 	// globals are the variables of the cell's own, which lookup does not find yet.
 	globals map[*types.Var]*declaration
 	// anticipated are the names that were declared ahead of their statements, until those run.
@@ -27,18 +29,27 @@ type compilation struct {
 	value       map[string]any // of the last expression
 }
 
+// An ownVariable is a variable of the cell, with its object in the cell's check.
+type ownVariable struct {
+	*declaration
+	object types.Object
+}
+
 func (c *change) newCompilation() *compilation {
 	return &compilation{change: c, globals: map[*types.Var]*declaration{}, anticipated: map[string]bool{}, source: lower.Source{
 		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Entry: entryName, Retable: c.changesMethods,
-		Hooks: map[string]any{}, Watchers: map[token.Pos]func(error){},
+		Hooks: map[string]any{}, Watchers: map[token.Pos]func(error){}, Stopped: c.isStopped,
 	}}
 }
 
 // compile checks and lowers the change's cell.
 func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 	problems := c.parse()
-	if problems == nil {
+	if problems == nil && !c.isStopped() {
 		problems = c.settle()
+	}
+	if c.isStopped() {
+		return nil, nil, stoppedFailure()
 	}
 	if problems == nil {
 		problems = c.staleUses()
@@ -53,8 +64,25 @@ func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 		compiled.watchUnreadErrors()
 		compiled.rewriteStatements()
 	}
+	if problems := compiled.embedFiles(); problems != nil {
+		return nil, nil, compileFailure(problems)
+	}
+	compiled.planMoves()
 	code, failure := compiled.lower()
 	return compiled, code, failure
+}
+
+func (c *change) isStopped() bool {
+	select {
+	case <-c.stopped:
+		return true
+	default:
+		return false
+	}
+}
+
+func stoppedFailure() *Failure {
+	return plainFailure(string(rt.Interrupted), "the cell was still being compiled, so it has changed nothing")
 }
 
 // staleUses refuses statements that name what is stale. A function may, and so may
@@ -79,11 +107,9 @@ func (c *change) staleUses() (problems []problem) {
 }
 
 func (c *compilation) vet() {
-	for _, p := range append(c.pieces[:len(c.pieces):len(c.pieces)], c.statements) {
-		if p != nil {
-			for _, warning := range vet.Check(packages.Fset, p.declaration(), c.checked.info) {
-				c.warnings = append(c.warnings, p.problemAt(warning.Pos, warning.Message))
-			}
+	for _, p := range c.ownPieces() {
+		for _, warning := range vet.Check(packages.Fset, p.declaration(), c.checked.info) {
+			c.warnings = append(c.warnings, p.problemAt(warning.Pos, warning.Message))
 		}
 	}
 }
@@ -97,7 +123,9 @@ func (c *compilation) adoptVariables() {
 			c.anticipated[key] = true
 		default:
 			delete(c.fresh, key)
-			adopted := c.newVariable(key, c.checked.info.Defs[d.name].Type())
+			object := c.checked.info.Defs[d.name]
+			adopted := c.newVariable(key, object.Type())
+			c.variables = append(c.variables, ownVariable{adopted, object})
 			c.fresh[key], c.meanings[adopted] = adopted, c.meanings[d]
 			delete(c.meanings, d)
 		}
@@ -117,10 +145,31 @@ func (c *compilation) lower() (*lower.Code, *Failure) {
 		}
 		return nil, compileFailure([]problem{at})
 	}
-	if err := code.Load(); err != nil {
-		panic(err)
+	if errors.Is(err, lower.ErrStopped) || !c.load(code) {
+		return nil, stoppedFailure()
 	}
 	return code, nil
+}
+
+// load reports false if Stop came first. yaegi cannot be stopped, but it shares
+// nothing with the session, and so can be left to finish alone.
+func (c *compilation) load(code *lower.Code) bool {
+	faults := make(chan any, 1)
+	go func() {
+		defer func() { faults <- recover() }()
+		if err := code.Load(); err != nil {
+			panic(err)
+		}
+	}()
+	select {
+	case fault := <-faults:
+		if fault != nil {
+			panic(fault)
+		}
+		return true
+	case <-c.stopped:
+		return false
+	}
 }
 
 func (c *compilation) position(pos token.Pos) loop.Position {
@@ -130,15 +179,16 @@ func (c *compilation) position(pos token.Pos) loop.Position {
 	return loop.Position{}
 }
 
-func (c *compilation) storage(v *types.Var, t *forge.Type) unsafe.Pointer {
+func (c *compilation) storage(v *types.Var, t *forge.Type) (*rt.Variable, unsafe.Pointer) {
 	d := c.globals[v]
 	if d == nil {
 		d = c.lookup(keyOf(v))
 	}
 	if d == nil {
-		return nil
+		return nil, nil
 	}
-	return d.variable.storage.address(t)
+	address := d.variable.address(t)
+	return d.variable.storage.Variable, address
 }
 
 func (c *compilation) binding(obj types.Object) *rt.Binding {

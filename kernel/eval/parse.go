@@ -67,6 +67,10 @@ func (c *change) parse() []problem {
 		}
 	}
 	c.declare()
+	if main := c.fresh["main"]; main != nil && main.function() != nil {
+		c.origin.isProgram = true
+		c.disinherit(p.chunks[0].Kind == cell.Package)
+	}
 	return p.problems
 }
 

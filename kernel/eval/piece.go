@@ -21,6 +21,7 @@ type origin struct {
 	text       string
 	firstLine  int
 	lineStarts []int
+	isProgram  bool // it declares func main
 }
 
 func newOrigin(name, text string, firstLine int) *origin {

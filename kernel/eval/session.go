@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"go/token"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -19,6 +18,7 @@ import (
 // another method runs. The process's standard streams belong to the latest session.
 type Session struct {
 	config  Config
+	folder  string // the notebook's, wherever its cells go later
 	program *lower.Program
 	running atomic.Pointer[rt.Scope]
 
@@ -27,6 +27,7 @@ type Session struct {
 	methods  index // by type
 	users    index // by what they use
 	bindings map[[2]string]*rt.Binding
+	runs     []*run // whose goroutines may be alive
 	commits  int
 }
 
@@ -39,8 +40,9 @@ func New(config Config) *Session {
 	rt.Connect(rt.Console{Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine})
 	ballast()
 	os.Args = os.Args[:1:1] // the kernel's arguments are not the cell's
+	folder, _ := os.Getwd() // if it has gone, //go:embed finds nothing in it
 	return &Session{
-		config: config, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
+		config: config, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
 		methods: index{}, users: index{}, bindings: map[[2]string]*rt.Binding{},
 	}
 }
@@ -84,6 +86,7 @@ func (s *Session) Interrupt() {
 func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
 	c := s.newChange(from)
 	defer c.release()
+	c.stopped = scope.Stopped()
 	compiled, code, failure := c.compile()
 	if failure != nil {
 		return Outcome{Failure: failure}
@@ -92,11 +95,8 @@ func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
 		rt.Warn(strings.Join(warning.lines(), "\n"))
 	}
 	c.commit(code)
-	for _, d := range c.fresh {
-		if d != nil && d.kind == kind(token.VAR) {
-			d.variable.storage.clear()
-		}
-	}
+	compiled.beginRun(scope)
+	compiled.resetDeclaredVariables()
 	ending := scope.Run(code.Run)
 	rt.DiscardInput()
 	compiled.withdrawAnticipated()
@@ -105,6 +105,18 @@ func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
 		return Outcome{Failure: &Failure{Name: string(ending.Kind), Message: message, Traceback: strings.Split(ending.Report(), "\n")}}
 	}
 	return Outcome{Value: compiled.value}
+}
+
+// resetDeclaredVariables readies those that no statement declares for their initialisers.
+func (c *compilation) resetDeclaredVariables() {
+	for _, own := range c.variables {
+		if v := own.variable; c.fresh[own.key] == own.declaration {
+			if v.move(); v.storage.Variable != nil {
+				v.storage.Clear()
+			}
+			v.storeEmbedded()
+		}
+	}
 }
 
 // withdrawAnticipated removes the variables whose statements never ran.

@@ -112,8 +112,8 @@ func (c *compilation) rewriteStatements() {
 		}
 		rewritten = append(append(rewritten, stmt), r.hoist(stmt)...)
 	}
-	if main := c.fresh["main"]; main != nil && main.function() != nil && !callsMain {
-		rewritten = append(rewritten, r.call(r.info.Defs[main.name], token.NoPos))
+	if c.origin.isProgram && !callsMain {
+		rewritten = append(rewritten, r.call(r.info.Defs[c.fresh["main"].name], token.NoPos))
 	}
 	body.List = rewritten
 }
@@ -131,6 +131,7 @@ func (r *rewriting) hoist(stmt ast.Stmt) (after []ast.Stmt) {
 		global := types.NewVar(local.Pos(), r.synthetic, local.Name(), local.Type())
 		r.synthetic.Scope().Insert(global)
 		r.hoisted[local], r.globals[global], defined = global, d, append(defined, d)
+		r.variables = append(r.variables, ownVariable{d, local})
 		after = append(after, &ast.AssignStmt{Lhs: []ast.Expr{r.name(global)}, Tok: token.ASSIGN, Rhs: []ast.Expr{r.name(local)}})
 	}
 	if defined == nil {
@@ -165,6 +166,8 @@ func (c *compilation) define(variables []*declaration) {
 	s := c.session
 	next, disturbs := s.newChange(c.origin), false
 	for _, d := range variables {
+		d.variable.move()
+		d.variable.storeEmbedded()
 		delete(c.anticipated, d.key)
 		old := s.declared[d.key]
 		if old == d {

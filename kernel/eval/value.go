@@ -49,8 +49,8 @@ func prints(callee *types.Func) bool {
 func (c *compilation) watchUnreadErrors() {
 	info, last := c.checked.info, lastExpression(c.entry())
 	bodies := []ast.Node{c.entry().Body}
-	if main := c.fresh["main"]; main != nil && main.function() != nil {
-		bodies = append(bodies, main.function().Body)
+	if c.origin.isProgram {
+		bodies = append(bodies, c.fresh["main"].function().Body)
 	}
 	for _, body := range bodies {
 		ast.Inspect(body, func(node ast.Node) bool {

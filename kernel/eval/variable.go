@@ -24,28 +24,44 @@ type variable struct {
 	mentions    []string // declared types
 	imports     imports
 	readable    string // the type as a person would write it
+	mayRefer    bool   // to other memory
 	storage     *storage
+
+	run         *run           // that declared it
+	embedded    reflect.Value  // its first value, if //go:embed gave it one
+	destination unsafe.Pointer // where it will move when its declaration runs, if it must
+	keepers     []*run         // of the memory that it will move from
 }
 
 // storage is shared by the definitions of a name that have one type, so that
 // code which was compiled for the first sees the latest.
 type storage struct {
-	typ     *forge.Type
-	pointer reflect.Value
-	binding rt.Binding
+	*rt.Variable // nil until code mentions it
+	typ          *forge.Type
+	binding      rt.Binding
 }
 
-func (s *storage) address(t *forge.Type) unsafe.Pointer {
-	if !s.pointer.IsValid() {
-		s.typ, s.pointer = t, reflect.New(t.Layout())
+// address returns the memory that v has, or will have once its declaration has run.
+func (v *variable) address(t *forge.Type) unsafe.Pointer {
+	if v.destination != nil {
+		return v.destination
 	}
-	return s.pointer.UnsafePointer()
+	if v.storage.Variable == nil {
+		v.storage.typ, v.storage.Variable = t, rt.NewVariable(t.Layout())
+	}
+	return v.storage.Address()
 }
 
-func (s *storage) clear() {
-	if s.pointer.IsValid() {
-		s.pointer.Elem().SetZero()
+// storeEmbedded gives the variable the files that it embeds, if any.
+func (v *variable) storeEmbedded() {
+	if !v.embedded.IsValid() {
+		return
 	}
+	if v.storage.Variable == nil {
+		v.storage.Variable = rt.NewVariable(v.embedded.Type())
+	}
+	forge.Store(v.storage.Address(), v.embedded)
+	v.embedded = reflect.Value{}
 }
 
 // upgradeVariables lets the values that exist see their types' new methods.
@@ -53,7 +69,7 @@ func (s *Session) upgradeVariables() {
 	var upgrade forge.Upgrade
 	for _, d := range s.declared {
 		if d.variable != nil && d.variable.storage.typ != nil {
-			upgrade.Visit(d.variable.storage.typ, d.variable.storage.pointer.UnsafePointer())
+			upgrade.Visit(d.variable.storage.typ, d.variable.storage.Address())
 		}
 	}
 }
@@ -61,6 +77,8 @@ func (s *Session) upgradeVariables() {
 // newVariable declares name with type t.
 func (c *change) newVariable(name string, t types.Type) *declaration {
 	v := &variable{fingerprint: lower.Fingerprint(t), leaves: map[string]types.Type{}, imports: imports{}, storage: new(storage)}
+	_, isBasic := t.Underlying().(*types.Basic)
+	v.mayRefer = !isBasic
 	v.readable = types.TypeString(t, v.qualify)
 	v.spelling = v.spell(name, t)
 	if old := c.lookup(name); old != nil && old.variable != nil && old.variable.fingerprint == v.fingerprint {

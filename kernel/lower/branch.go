@@ -40,6 +40,9 @@ func (f *function) lowerTree(b *ssa.BasicBlock) {
 		f.site = nil
 	}
 	for _, instr := range f.ordered[b.Index] {
+		if f.Stopped() {
+			panic(ErrStopped)
+		}
 		f.moveTo(instr.Pos())
 		if _, deferring := instr.(*ssa.RunDefers); deferring && f.fn.Recover != nil {
 			f.emit("return")

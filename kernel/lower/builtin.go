@@ -105,6 +105,10 @@ func (f *function) lowerNilReceiverCheck(instr *ssa.Call) {
 func (f *function) builtinCallee(name string, call *ssa.CallCommon) callee {
 	var in, out []reflect.Type
 	for _, arg := range call.Args {
+		if strings.HasPrefix(name, "print") && (is[*types.Array](arg.Type()) || is[*types.Struct](arg.Type())) {
+			f.refuse("illegal types for operand: print\n\t%s\n\tThe builtin %s takes no array or struct. fmt.Println does.",
+				types.TypeString(arg.Type(), (*types.Package).Name), name)
+		}
 		in = append(in, f.layoutOf(arg.Type()))
 	}
 	for result := range call.Signature().Results().Variables() {

@@ -135,6 +135,9 @@ func (b *build) functionLayout(fn *ssa.Function) reflect.Type {
 
 // functionName returns the symbol of a function that is not a literal.
 func (f *function) functionName(fn *ssa.Function) string {
+	if obj := fn.Object(); obj != nil && f.literals.pkg != nil && obj.Pkg() == f.literals.pkg {
+		return f.once(fn, func() string { return f.export(strings.TrimRight(fn.Name(), "_0123456789"), f.literalHelper(fn)) })
+	}
 	if f.isNative(fn) {
 		return f.once(fn, func() string { return f.helper(fn.Name(), f.native(fn.Object().(*types.Func)), f.functionLayout(fn)) })
 	}

@@ -53,3 +53,18 @@ func escapes(closure *ssa.MakeClosure) bool {
 			return !ok || call.Common().Value != closure
 		})
 }
+
+// checksBoundReceiver tells a user's assertion from the one by which go/ssa checks
+// that x is not nil in the method value x.M.
+func checksBoundReceiver(assert *ssa.TypeAssert) bool {
+	return len(*assert.Referrers()) == 0 && slices.ContainsFunc(assert.Block().Instrs, func(instr ssa.Instruction) bool {
+		_, binds := instr.(*ssa.MakeClosure)
+		return binds && instr.Pos() == assert.Pos()
+	})
+}
+
+func (f *function) lowerReceiverCheck(receiver ssa.Value) {
+	x := f.inRegister(receiver)
+	f.mark()
+	f.emit("if %s.Tab == 0 { %s() }", x, f.plainHelper("nilDereference", rt.NilDereference))
+}

@@ -34,6 +34,7 @@ type function struct {
 	fn     *ssa.Function
 	record *rt.Function
 
+	prologue  *prologue
 	registers registers
 	assigned  map[ssa.Value][]*register // one for each part of a tuple
 	named     map[ssa.Value]string      // values that live in an enclosing frame
@@ -54,7 +55,7 @@ type function struct {
 func (b *build) lowerFunction(fn *ssa.Function) {
 	b.owner = outermost(fn)
 	f := &function{
-		build: b, fn: fn, record: b.functions[fn], at: fn.Pos(),
+		build: b, fn: fn, record: b.functions[fn], at: fn.Pos(), prologue: &prologue{names: map[view]string{}},
 		assigned: map[ssa.Value][]*register{}, named: map[ssa.Value]string{},
 		folded: map[ssa.Instruction]bool{}, appended: map[ssa.Value]ssa.Value{},
 	}
@@ -151,7 +152,7 @@ func (f *function) finish(results []reflect.Type) string {
 	if len(results) > 0 {
 		header += "(" + strings.Join(resultNames, ", ") + ") "
 	}
-	return header + "{\ngoto start\nvar at *Site\n" + declarations.String() + "start: ;\n" + f.statements() + "}"
+	return fmt.Sprintf("%s{\ngoto start\nvar at *Site\n%s%sstart: ;\n%s%s}", header, &declarations, &f.prologue.declarations, &f.prologue.statements, f.statements())
 }
 
 func (f *function) statements() string {

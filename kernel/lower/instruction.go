@@ -83,7 +83,11 @@ func (f *function) lowerInstruction(instr ssa.Instruction) {
 	case *ssa.ChangeInterface:
 		f.changeInterface(instr, instr.X)
 	case *ssa.TypeAssert:
-		f.lowerAssert(instr)
+		if checksBoundReceiver(instr) {
+			f.lowerReceiverCheck(instr.X)
+		} else {
+			f.lowerAssert(instr)
+		}
 
 	case *ssa.MakeChan:
 		f.lowerMakeChan(instr)

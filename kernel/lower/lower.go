@@ -11,6 +11,7 @@
 package lower
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -52,8 +53,9 @@ type Source struct {
 
 	// Position finds the user's line, or returns zero.
 	Position func(token.Pos) loop.Position
-	// Storage finds a package-level variable, or returns nil if it is a library's.
-	Storage func(v *types.Var, t *forge.Type) unsafe.Pointer
+	// Storage finds a package-level variable, and the address that the entry and the
+	// initialisers use for it. It returns nil for a library's.
+	Storage func(v *types.Var, t *forge.Type) (*rt.Variable, unsafe.Pointer)
 	// Binding returns the present meaning of a declared name, or nil.
 	Binding func(types.Object) *rt.Binding
 	// Retired reports whether this source ends a meaning.
@@ -62,7 +64,12 @@ type Source struct {
 	Hooks map[string]any
 	// Watchers hear the non-nil errors of calls, by the call's opening parenthesis.
 	Watchers map[token.Pos]func(error)
+	// Stopped reports whether the lowering should be given up.
+	Stopped func() bool
 }
+
+// ErrStopped is the result of a lowering that was given up.
+var ErrStopped = errors.New("stopped")
 
 // An Error is Go that cannot be run as Go would run it.
 type Error struct {
@@ -122,6 +129,9 @@ type build struct {
 	main *ssa.Package
 	symbols
 
+	originals map[ast.Expr]ast.Expr // by what rewrite has put in their place
+	literals  literals
+
 	known     map[types.Type]*forge.Type
 	visited   map[*forge.Type]bool
 	hashes    map[*types.TypeName]string
@@ -139,20 +149,23 @@ func (p *Program) Lower(source Source) (code *Code, err error) {
 		Program: p, Source: source, symbols: newSymbols(),
 		code:      Code{defined: map[*slot]*rt.Function{}},
 		ssa:       ssa.NewProgram(packages.Fset, ssa.InstantiateGenerics|ssa.BareInits),
+		originals: map[ast.Expr]ast.Expr{},
 		known:     map[types.Type]*forge.Type{},
 		visited:   map[*forge.Type]bool{},
 		hashes:    map[*types.TypeName]string{},
 		functions: map[*ssa.Function]*rt.Function{},
 	}
 	defer func() {
-		switch value := recover().(type) {
-		case nil:
-		case *Error:
-			err = value
-		default:
+		value := recover()
+		if refusal, ok := value.(*Error); ok {
+			err = refusal
+		} else if value == any(ErrStopped) {
+			err = ErrStopped
+		} else if value != nil {
 			panic(value)
 		}
 	}()
+	defer b.rewrite()()
 	b.buildSSA()
 	b.queueDeclarations()
 	for len(b.queue) > 0 || len(b.untabled) > 0 {

@@ -12,7 +12,6 @@ package lower
 import (
 	"fmt"
 	"go/types"
-	"reflect"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -79,7 +78,7 @@ func (f *function) part(address ssa.Value) place {
 		of.register = f.inRegister(element.X)
 		p.path = of.register.String()
 	} else if global, ok := element.X.(*ssa.Global); ok {
-		p.path, of.Constant = f.globalAsSlice(global), arrayLength(element.X)
+		p.path, of.Constant = f.global(view{of: global, isSlice: true}), arrayLength(element.X)
 	} else {
 		p, of.Constant = f.placeAt(element.X), arrayLength(element.X)
 	}
@@ -93,13 +92,6 @@ func (f *function) part(address ssa.Value) place {
 
 func arrayLength(pointer ssa.Value) int {
 	return int(pointee(pointer.Type()).Underlying().(*types.Array).Len())
-}
-
-func (f *function) globalAsSlice(g *ssa.Global) string {
-	return f.once([2]any{"slice", g}, func() string {
-		array := f.layoutOf(pointee(g.Type()))
-		return f.export(g.Name(), reflect.SliceAt(array.Elem(), f.addressOf(g), array.Len()))
-	})
 }
 
 // needsHelper reports whether spelling an address out would mention a large value.
@@ -143,7 +135,7 @@ func (f *function) lowerAlloc(instr *ssa.Alloc) {
 func (f *function) lowerLoad(instr *ssa.UnOp) {
 	p := f.placeAt(instr.X)
 	if len(*instr.Referrers()) == 0 && !p.canPanic {
-		return // such as the array of "for i := range array"
+		return
 	} else if p.local != nil && p.path == "" {
 		f.copy(f.result(instr), p.local)
 		return

@@ -123,11 +123,10 @@ func (b *build) needsOf(fn *ssa.Function) (needs []*rt.Binding) {
 	}
 	need(fn.Object())
 	if fn.Syntax() != nil && fn.Name() != b.Entry {
-		ast.Inspect(fn.Syntax(), func(node ast.Node) bool {
+		b.inspect(fn.Syntax(), func(node ast.Node) {
 			if ident, ok := node.(*ast.Ident); ok {
 				need(b.Info.Uses[ident])
 			}
-			return true
 		})
 	}
 	return needs

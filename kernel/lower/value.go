@@ -3,10 +3,8 @@ package lower
 // An operand is a register, a simple literal or a symbol.
 //
 //	math.Pi / 2    const_1, a symbol that holds the float64
-//	total          (*total_2), where the symbol points at the variable
 //
-// yaegi rounds and overflows constants in its own way, and folds the value of an
-// exported variable into the code.
+// yaegi rounds and overflows constants in its own way.
 
 import (
 	"go/constant"
@@ -14,11 +12,9 @@ import (
 	"math"
 	"reflect"
 	"strconv"
-	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/kernel/rt"
 )
 
@@ -65,9 +61,7 @@ func (f *function) operand(v ssa.Value) string {
 	case *ssa.Const:
 		return f.constant(v)
 	case *ssa.Global:
-		return f.once(v, func() string {
-			return f.export(v.Name(), reflect.NewAt(f.layoutOf(pointee(v.Type())), f.addressOf(v)))
-		})
+		return f.global(view{of: v})
 	case *ssa.Function:
 		if v.Parent() == nil {
 			return f.functionName(v)
@@ -207,18 +201,6 @@ func smallConstant(v ssa.Value) (n int, ok bool) {
 	}
 	value, exact := constant.Int64Val(constant.ToInt(c.Value))
 	return int(value), exact && value >= 0 && value <= math.MaxInt32
-}
-
-func (f *function) addressOf(g *ssa.Global) unsafe.Pointer {
-	v := g.Object().(*types.Var)
-	if own := f.Storage(v, f.typeOf(v.Type())); own != nil {
-		return own
-	}
-	pointer, found := packages.Value(v.Pkg().Path(), v.Name())
-	if !found {
-		f.refuse("%s.%s is not available in a cell", v.Pkg().Name(), v.Name())
-	}
-	return pointer.UnsafePointer()
 }
 
 // asInt returns an integer operand as an int.

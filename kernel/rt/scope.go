@@ -16,7 +16,8 @@ type Scope struct {
 	stopped              chan struct{}
 	ending               atomic.Pointer[Ending]
 	finished, hasSpawned atomic.Bool
-	meter                *meter // nil for a cell, which may take any number of steps
+	goroutines           atomic.Int64 // spawned, and not ended
+	meter                *meter       // nil for a cell, which may take any number of steps
 
 	mu        sync.Mutex
 	trace     Trace   // of the main goroutine, or its coroutine, as it left
@@ -36,6 +37,12 @@ func (s *Scope) Interrupt() {
 		s.stop(&Ending{Kind: Interrupted})
 	}
 }
+
+// Stopped returns a channel that is closed once the scope is stopped.
+func (s *Scope) Stopped() <-chan struct{} { return s.stopped }
+
+// HasGoroutines reports whether a goroutine that the scope started has yet to end.
+func (s *Scope) HasGoroutines() bool { return s.goroutines.Load() > 0 }
 
 func (s *Scope) stop(why *Ending) (first bool) {
 	if !s.ending.CompareAndSwap(nil, why) {

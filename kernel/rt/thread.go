@@ -6,6 +6,8 @@ import (
 	_ "runtime/pprof" // for the profile label
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/loopbook/loopbook/internal/goroutine"
 )
 
 // A thread is what a goroutine knows of itself. It rides in the goroutine's
@@ -16,6 +18,7 @@ type thread struct {
 	scope   *Scope
 	tap     *tap
 	spawned bool        // by a go statement or a timer, so that its faults fail no cell
+	own     uintptr     // the goroutine that was spawned, as against those that libraries start from it
 	fatal   atomic.Bool // it is ending as a whole program would, without deferred calls
 }
 
@@ -56,8 +59,12 @@ func Go(call func()) { go spawned("a goroutine", call)() }
 func spawned(what string, call func()) func() {
 	parent := currentThread()
 	parent.scope.hasSpawned.Store(true)
+	parent.scope.goroutines.Add(1)
 	return func() {
-		parent.fork(parent.scope, true).adopt()
+		defer parent.scope.goroutines.Add(-1)
+		t := parent.fork(parent.scope, true)
+		t.own = goroutine.ID()
+		t.adopt()
 		defer func() {
 			if value := recover(); value != nil {
 				ending := panicEnding(value)
@@ -67,6 +74,14 @@ func spawned(what string, call func()) func() {
 		}()
 		call()
 	}
+}
+
+// spawningScope returns the scope whose code started this very goroutine, or nil.
+func spawningScope() *Scope {
+	if t := currentThread(); t.own == goroutine.ID() {
+		return t.scope
+	}
+	return nil
 }
 
 func (t *thread) exitIfStopped() {
