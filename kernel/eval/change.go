@@ -298,8 +298,8 @@ func (c *change) commit(code *lower.Code) {
 			c.bindingOf(d).Outdate("")
 		}
 	}
-	if code != nil && code.Install() {
-		s.upgradeVariables()
+	if code != nil {
+		code.Install()
 	}
 	for binding, why := range retired {
 		binding.Outdate(why)

@@ -37,7 +37,6 @@ type variable struct {
 // code which was compiled for the first sees the latest.
 type storage struct {
 	*rt.Variable // nil until code mentions it
-	typ          *forge.Type
 	binding      rt.Binding
 }
 
@@ -47,7 +46,7 @@ func (v *variable) address(t *forge.Type) unsafe.Pointer {
 		return v.destination
 	}
 	if v.storage.Variable == nil {
-		v.storage.typ, v.storage.Variable = t, rt.NewVariable(t.Layout())
+		v.storage.Variable = rt.NewVariable(t.Layout())
 	}
 	return v.storage.Address()
 }
@@ -62,16 +61,6 @@ func (v *variable) storeEmbedded() {
 	}
 	forge.Store(v.storage.Address(), v.embedded)
 	v.embedded = reflect.Value{}
-}
-
-// upgradeVariables lets the values that exist see their types' new methods.
-func (s *Session) upgradeVariables() {
-	var upgrade forge.Upgrade
-	for _, d := range s.declared {
-		if d.variable != nil && d.variable.storage.typ != nil {
-			upgrade.Visit(d.variable.storage.typ, d.variable.storage.Address())
-		}
-	}
 }
 
 // newVariable declares name with type t.

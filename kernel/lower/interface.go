@@ -72,7 +72,7 @@ func (f *function) lowerAssert(instr *ssa.TypeAssert) {
 			}
 			ok := from.Assert(i, to, dst)
 			if must && !ok {
-				panic(from.AssertionError(i, to))
+				panic(from.AssertionError(rt.StoodFor(from.Unwrap(i)), to))
 			}
 			return ok
 		}

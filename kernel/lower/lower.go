@@ -83,7 +83,7 @@ func (e *Error) Error() string { return e.Message }
 type Code struct {
 	unit    rt.Unit
 	defined map[*slot]*rt.Function
-	tables  []methodTable
+	tables  map[*forge.Type]forge.MethodTable
 	entries []*rt.Slot
 	// Instances are those of package main's generic types that the code mentions.
 	Instances []*types.Named
@@ -100,17 +100,13 @@ func (c *Code) Load() error {
 	return c.unit.Load()
 }
 
-// Install makes the loaded code's functions and methods the program's. It reports
-// whether a type has gained or lost a method, which calls for a forge.Upgrade.
-func (c *Code) Install() (replacedType bool) {
+// Install makes the loaded code's functions and methods the program's.
+func (c *Code) Install() {
 	c.unit.Install()
 	for s, function := range c.defined {
 		s.needs = function.Needs
 	}
-	for _, table := range c.tables {
-		replacedType = table.of.SetMethods(table.methods, table.pointerMethods) || replacedType
-	}
-	return replacedType
+	forge.SetMethods(c.tables)
 }
 
 // Run runs the installed code's initialisers, and then its entry.
@@ -147,7 +143,7 @@ type build struct {
 func (p *Program) Lower(source Source) (code *Code, err error) {
 	b := &build{
 		Program: p, Source: source, symbols: newSymbols(),
-		code:      Code{defined: map[*slot]*rt.Function{}},
+		code:      Code{defined: map[*slot]*rt.Function{}, tables: map[*forge.Type]forge.MethodTable{}},
 		ssa:       ssa.NewProgram(packages.Fset, ssa.InstantiateGenerics|ssa.BareInits),
 		originals: map[ast.Expr]ast.Expr{},
 		known:     map[types.Type]*forge.Type{},

@@ -16,11 +16,6 @@ import (
 	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
-type methodTable struct {
-	of                      *forge.Type
-	methods, pointerMethods []forge.Method
-}
-
 // makeMethodTables serves every type that the code mentions, since reflection
 // can find the methods of any of them.
 func (b *build) makeMethodTables() {
@@ -31,7 +26,7 @@ func (b *build) makeMethodTables() {
 			if named, ok := t.(*types.Named); ok && named.TypeArgs() != nil && isMain(named.Obj().Pkg()) {
 				b.code.Instances = append(b.code.Instances, named)
 			}
-			b.code.tables = append(b.code.tables, methodTable{b.typeOf(t), b.methodsOf(t), b.methodsOf(types.NewPointer(t))})
+			b.code.tables[b.typeOf(t)] = forge.MethodTable{Own: b.methodsOf(t), OfPointer: b.methodsOf(types.NewPointer(t))}
 		}
 	}
 }

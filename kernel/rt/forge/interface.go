@@ -2,71 +2,49 @@ package forge
 
 import (
 	"reflect"
-	"runtime"
 	"unsafe"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
-// A table is the runtime's list of one type's methods for one interface.
-type table struct {
-	iface, typ *record
-	hash       uint32
-	code       [1]uintptr // as many as the interface has methods
-}
-
-type tableKey struct{ iface, typ *record }
-
-func (i *Interface) tab() unsafe.Pointer { return (*words)(unsafe.Pointer(i)).first }
+func (i *Interface) tab() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(i)) }
 
 // MethodFunc returns the index'th method of a non-empty interface value as a
 // func value, whose first argument is Data.
-//
-//go:nocheckptr
-func (i Interface) MethodFunc(index int) unsafe.Pointer {
-	first := &(*table)(i.tab()).code
-	return unsafe.Add(unsafe.Pointer(first), index*int(unsafe.Sizeof(uintptr(0))))
-}
+func (i Interface) MethodFunc(index int) unsafe.Pointer { return (*machine.Itab)(i.tab()).Func(index) }
 
 // dynamic returns the type of the value in i, an interface of type t.
-func (t *Type) dynamic(i Interface) *record {
+func (t *Type) dynamic(i Interface) *machine.Record {
 	switch {
 	case i.Tab == 0:
 		return nil
 	case t.IsEmptyInterface():
-		return current((*record)(i.tab()))
+		return (*machine.Record)(i.tab())
 	}
-	return current((*table)(i.tab()).typ)
+	return (*machine.Itab)(i.tab()).Type()
 }
 
 // tabFor returns the first word of an interface of type t that holds a typ, or
 // 0 if typ does not implement t.
-func (t *Type) tabFor(typ *record) uintptr {
+func (t *Type) tabFor(typ *machine.Record) uintptr {
 	if t.IsEmptyInterface() {
 		return uintptr(unsafe.Pointer(typ))
 	}
-	key := tableKey{t.record(), typ}
-	if tab, found := t.tables.Load(key); found {
-		return tab.(uintptr)
-	}
-	var made Interface
-	if typ.reflected().Implements(t.Real()) {
-		reflect.NewAt(t.Real(), unsafe.Pointer(&made)).Elem().Set(reflect.Zero(typ.reflected()))
-	}
-	t.tables.Store(key, made.Tab)
-	return made.Tab
+	return uintptr(unsafe.Pointer(machine.ItabFor(t.record(), typ)))
 }
 
 // Box puts a copy of the value at p, of type from, in an interface of type t.
 func (t *Type) Box(from *Type, p unsafe.Pointer) Interface {
 	r := from.record()
-	if r.flags&isDirect != 0 {
+	if r.IsDirect() {
 		return t.holding(r, *(*unsafe.Pointer)(p))
 	}
-	data := allocate(r)
-	move(r, data, p)
+	data := machine.Allocate(r)
+	machine.Move(r, data, p)
 	return t.holding(r, data)
 }
 
-func (t *Type) holding(r *record, data unsafe.Pointer) Interface {
+func (t *Type) holding(r *machine.Record, data unsafe.Pointer) Interface {
 	tab := t.tabFor(r)
 	if tab == 0 {
 		// Only code from before a method was redefined can get here.
@@ -80,13 +58,12 @@ func (t *Type) Wrap(value any) Interface {
 	if value == nil {
 		return Interface{}
 	}
-	w := (*words)(unsafe.Pointer(&value))
-	return t.holding((*record)(w.first), w.second)
+	return t.holding(machine.Unpack(value))
 }
 
 // Unwrap returns the value in i, an interface of type t.
 func (t *Type) Unwrap(i Interface) any {
-	return *(*any)(unsafe.Pointer(&words{unsafe.Pointer(t.dynamic(i)), i.Data}))
+	return t.dynamic(i).Pack(i.Data)
 }
 
 // Assert stores i.(to) at dst, where i is an interface of type t. If the
@@ -115,39 +92,37 @@ func (t *Type) Assert(i Interface, to *Type, dst unsafe.Pointer) bool {
 
 var zeros [128]uint64
 
-func clearMemory(r *record, p unsafe.Pointer) {
-	if r.size <= unsafe.Sizeof(zeros) {
-		move(r, p, unsafe.Pointer(&zeros))
+func clearMemory(r *machine.Record, p unsafe.Pointer) {
+	if r.Type().Size() <= unsafe.Sizeof(zeros) {
+		machine.Move(r, p, unsafe.Pointer(&zeros))
 	} else {
-		move(r, p, allocate(r))
+		machine.Move(r, p, machine.Allocate(r))
 	}
 }
 
-func unpack(r *record, data, dst unsafe.Pointer) {
-	if r.flags&isDirect != 0 {
+func unpack(r *machine.Record, data, dst unsafe.Pointer) {
+	if r.IsDirect() {
 		*(*unsafe.Pointer)(dst) = data
 	} else {
-		move(r, dst, data)
+		machine.Move(r, dst, data)
 	}
 }
 
-// AssertionError returns the error that Go raises when i.(to) fails.
-func (t *Type) AssertionError(i Interface, to *Type) error {
-	return assertionError(t.record(), t.dynamic(i), to)
+// AssertionError returns the error that Go raises when an interface of type t that
+// holds value is asserted to another type, and that fails.
+func (t *Type) AssertionError(value any, to *Type) error {
+	held, _ := machine.Unpack(value)
+	return assertionError(t.record(), held, to)
 }
 
-func assertionError(iface, held *record, to *Type) error {
-	mirror := &struct {
-		iface, held, asserted *record
-		missingMethod         string
-	}{iface: iface, held: held, asserted: to.record()}
-	if to.Kind == reflect.Interface {
-		mirror.iface = nil
-		if held != nil {
-			mirror.missingMethod = missingMethod(held.reflected(), to.Real())
-		}
+func assertionError(iface, held *machine.Record, to *Type) error {
+	switch {
+	case to.Kind != reflect.Interface:
+		return machine.AssertionError(iface, held, to.record(), "")
+	case held == nil:
+		return machine.AssertionError(nil, nil, to.record(), "")
 	}
-	return (*runtime.TypeAssertionError)(unsafe.Pointer(mirror))
+	return machine.AssertionError(nil, held, to.record(), missingMethod(held.Type(), to.Real()))
 }
 
 // missingMethod names the first method of iface that typ lacks. Package reflect

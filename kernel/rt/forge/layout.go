@@ -3,8 +3,11 @@ package forge
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
 // An Interface is an interface value as lowered code holds it: two opaque words.
@@ -20,10 +23,10 @@ var (
 )
 
 func interfaceLayout(name string, like reflect.Type) reflect.Type {
-	r := newRecord(reflect.TypeFor[Interface](), name, 0, 0)
-	r.flags = r.flags&^isPlainMemory | isNamed
-	r.equal = recordOf(like).equal
-	return r.reflected()
+	r := machine.NewRecord(reflect.TypeFor[Interface](), name, 0)
+	r.Declare("")
+	r.CompareLike(like)
+	return r.Type()
 }
 
 var (
@@ -46,9 +49,9 @@ func (t *Type) layoutOf() reflect.Type {
 	case t.Kind == reflect.Interface:
 		t.layout = methodLayout()
 	case t.Kind == reflect.Struct:
-		t.nameLayout().setFields(t.fieldLayout)
+		t.nameLayout().SetFields(t.fieldLayout)
 	case t.Name != "" && t.contains(t, map[*Type]bool{}):
-		t.nameLayout().adopt(t.literalLayout())
+		t.nameLayout().Adopt(t.literalLayout())
 	default:
 		t.layout = t.literalLayout()
 	}
@@ -56,20 +59,26 @@ func (t *Type) layoutOf() reflect.Type {
 }
 
 // nameLayout gives t a layout of its own, to which its parts can refer.
-func (t *Type) nameLayout() *record {
+func (t *Type) nameLayout() *machine.Record {
 	layoutsNamed++
-	r := newRecord(t.shapeOf(), fmt.Sprint("L", layoutsNamed), len(t.In)+len(t.Out), 0)
-	r.flags |= isNamed
-	t.layout = r.reflected()
+	r := machine.NewRecord(t.shapeOf(), fmt.Sprint("L", layoutsNamed), len(t.In)+len(t.Out))
+	r.Declare("")
+	t.layout = r.Type()
 	return r
 }
 
-func (t *Type) fieldLayout(i int) (*byte, reflect.Type) {
-	name := Field{Name: FieldName(i)}.encodedName()
-	if t.Fields[i].Type == nil {
-		return name, t.Native.Field(i).Type
+// fieldLayout describes the i'th field in memory. A native struct's may not be the
+// i'th that cells know of, since a later release of Go can add fields.
+func (t *Type) fieldLayout(i int) reflect.StructField {
+	if t.Native == nil {
+		return reflect.StructField{Name: FieldName(i), Type: t.Fields[i].Type.layoutOf()}
 	}
-	return name, t.Fields[i].Type.layoutOf()
+	native := t.Native.Field(i)
+	known := slices.IndexFunc(t.Fields, func(f Field) bool { return f.Name == native.Name && f.Type != nil })
+	if known < 0 {
+		return reflect.StructField{Name: fmt.Sprint("Hidden", i), Type: native.Type}
+	}
+	return reflect.StructField{Name: FieldName(known), Type: t.Fields[known].Type.layoutOf()}
 }
 
 // contains reports whether t leads to target without passing through a struct.
@@ -95,10 +104,9 @@ func (t *Type) literalLayout() reflect.Type {
 	}
 	// A key may hold an interface, which must be hashed by its contents.
 	if mapLayouts[layout] == nil {
-		r := newRecord(layout, layout.String(), 0, 0)
-		hashed := as[mapRecord](recordOf(reflect.MapOf(t.Key.shapeOf(), t.Elem.shapeOf())))
-		as[mapRecord](r).hasher, as[mapRecord](r).mapFlags = hashed.hasher, hashed.mapFlags
-		mapLayouts[layout] = r.reflected()
+		r := machine.NewRecord(layout, layout.String(), 0)
+		r.HashLike(reflect.MapOf(t.Key.shapeOf(), t.Elem.shapeOf()))
+		mapLayouts[layout] = r.Type()
 	}
 	return mapLayouts[layout]
 }
@@ -106,24 +114,26 @@ func (t *Type) literalLayout() reflect.Type {
 // Retype views the func value at fn as having another signature. The two must
 // lay out their parameters and results alike.
 func Retype(fn unsafe.Pointer, signature reflect.Type) reflect.Value {
-	return reflect.ValueOf(*(*any)(unsafe.Pointer(&words{unsafe.Pointer(recordOf(signature)), fn})))
+	return reflect.ValueOf(machine.RecordOf(signature).Pack(fn))
 }
 
 // FuncPointer returns the word that a func value is.
-func FuncPointer(fn any) unsafe.Pointer { return (*words)(unsafe.Pointer(&fn)).second }
+func FuncPointer(fn any) unsafe.Pointer {
+	_, word := machine.Unpack(fn)
+	return word
+}
 
 // At views the memory at p as a value of type t, without copying it.
 func At(t reflect.Type, p unsafe.Pointer) reflect.Value {
-	r := recordOf(t)
-	if r.flags&isDirect != 0 {
+	r := machine.RecordOf(t)
+	if r.IsDirect() {
 		p = *(*unsafe.Pointer)(p)
 	}
-	return reflect.ValueOf(*(*any)(unsafe.Pointer(&words{unsafe.Pointer(r), p})))
+	return reflect.ValueOf(r.Pack(p))
 }
 
 // Store copies v to the memory at dst.
 func Store(dst unsafe.Pointer, v reflect.Value) {
-	boxed := v.Interface()
-	w := (*words)(unsafe.Pointer(&boxed))
-	unpack((*record)(w.first), w.second, dst)
+	r, data := machine.Unpack(v.Interface())
+	unpack(r, data, dst)
 }

@@ -5,19 +5,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
-// Real returns t as the compiler would have made it, with its latest methods.
-func (t *Type) Real() reflect.Type { return t.record().reflected() }
+// Real returns t as the compiler would have made it.
+func (t *Type) Real() reflect.Type { return t.record().Type() }
 
-func (t *Type) record() *record {
+func (t *Type) record() *machine.Record {
 	if r := t.real.Load(); r != nil {
 		return r
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	r := recordOf(t.realDraft())
+	r := machine.RecordOf(t.realDraft())
 	t.real.Store(r)
 	return r
 }
@@ -37,17 +38,6 @@ func (t *Type) realDraft() reflect.Type {
 	return t.draft
 }
 
-// part returns the real type of one of t's parts, and notes that t must follow it.
-func (t *Type) part(p *Type) reflect.Type {
-	if p.Native == nil {
-		if p.users == nil {
-			p.users = map[*Type]bool{}
-		}
-		p.users[t] = true
-	}
-	return p.realDraft()
-}
-
 // buildLiteral asks reflect where it can, which finds an identical compiled type.
 func (t *Type) buildLiteral() {
 	switch {
@@ -59,72 +49,43 @@ func (t *Type) buildLiteral() {
 		return
 	case t.Kind == reflect.Struct:
 		fields := make([]reflect.StructField, len(t.Fields))
-		for i, f := range t.Fields {
-			fields[i] = reflect.StructField{Name: f.Name, PkgPath: f.PkgPath, Tag: reflect.StructTag(f.Tag), Type: t.part(f.Type)}
+		for i := range fields {
+			fields[i] = t.realField(i)
 		}
 		t.draft = reflect.StructOf(fields)
 	default:
-		t.draft = t.literal(t.part, t.Dir, t.Variadic)
+		t.draft = t.literal((*Type).realDraft, t.Dir, t.Variadic)
 	}
-	forged.Store(recordOf(t.draft), t)
+	forged.Store(t.draft, true)
 }
 
 func (t *Type) isPlainStruct() bool {
 	return !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Embedded })
 }
 
-func (t *Type) forgeReal(name string) {
-	r := newRecord(t.shapeOf(), name, len(t.In)+len(t.Out), len(t.methods))
-	t.draft = r.reflected()
-	forged.Store(r, t)
+func (t *Type) realField(i int) reflect.StructField {
+	f := t.Fields[i]
+	return reflect.StructField{Name: f.Name, PkgPath: f.PkgPath, Tag: reflect.StructTag(f.Tag), Anonymous: f.Embedded, Type: f.Type.realDraft()}
+}
+
+func (t *Type) forgeReal(spelling string) {
+	r := machine.NewRecord(t.shapeOf(), spelling, len(t.In)+len(t.Out))
+	t.draft = r.Type()
+	forged.Store(t.draft, true)
 	if t.Name != "" {
-		r.flags |= isNamed
-		r.methodList().pkgPath = nameOffset(t.PkgPath, "")
+		r.Declare(t.PkgPath)
 	}
-	pointer := newRecord(reflect.TypeFor[*byte](), "*"+name, 0, len(t.pointerMethods))
-	as[elemRecord](pointer).elem = r
-	r.pointerTo = offsetOf(unsafe.Pointer(pointer))
+	t.own.Of, t.ofPointer.Of = r, r.NewPointer()
 
 	switch t.Kind {
 	case reflect.Struct:
-		r.setFields(func(i int) (*byte, reflect.Type) {
-			if path := t.Fields[i].PkgPath; path != "" {
-				as[structRecord](r).pkgPath = plainName(path)
-			}
-			return t.Fields[i].encodedName(), t.part(t.Fields[i].Type)
-		})
+		r.SetFields(t.realField)
 	case reflect.Interface:
-		required := keep(make([]requirementRecord, len(t.Requires)))
-		for i, m := range t.Requires {
-			required[i] = requirementRecord{m.nameOffset(), t.signatureOffset(m)}
-		}
-		as[interfaceRecord](r).methods = required
+		r.Require(realMethods(t.Requires))
 	default:
-		r.adopt(t.literal(t.part, t.Dir, t.Variadic))
+		r.Adopt(t.literal((*Type).realDraft, t.Dir, t.Variadic))
 	}
-	t.writeMethods(r, t.methods)
-	t.writeMethods(pointer, t.pointerMethods)
-}
-
-func (t *Type) signatureOffset(m Method) int32 {
-	return offsetOf(unsafe.Pointer(recordOf(t.part(m.Type))))
-}
-
-func (t *Type) writeMethods(r *record, methods []Method) {
-	records, exported := make([]methodRecord, len(methods)), 0
-	for i, m := range methods {
-		// An interface passes its data word, which usually points at the value.
-		viaInterface := m.Code
-		if r.flags&isDirect == 0 {
-			same := func(p Method) bool { return p.Name == m.Name && p.PkgPath == m.PkgPath }
-			viaInterface = t.pointerMethods[slices.IndexFunc(t.pointerMethods, same)].Code
-		}
-		records[i] = methodRecord{m.nameOffset(), t.signatureOffset(m), offsetOf(viaInterface), offsetOf(m.Code)}
-		if m.PkgPath == "" {
-			exported++
-		}
-	}
-	r.setMethods(records, exported)
+	t.writeMethods()
 }
 
 // spelling is what %T prints for a struct or interface literal.
@@ -135,10 +96,10 @@ func (t *Type) spelling() string {
 		if m.PkgPath != "" {
 			name = m.PkgPath[strings.LastIndex(m.PkgPath, "/")+1:] + "." + name
 		}
-		parts = append(parts, name+strings.TrimPrefix(t.part(m.Type).String(), "func"))
+		parts = append(parts, name+strings.TrimPrefix(m.Type.realDraft().String(), "func"))
 	}
 	for _, f := range t.Fields {
-		text := t.part(f.Type).String()
+		text := f.Type.realDraft().String()
 		if !f.Embedded {
 			text = f.Name + " " + text
 		}

@@ -78,13 +78,3 @@ func viewAll(types []*Type, view func(*Type) reflect.Type) []reflect.Type {
 	}
 	return viewed
 }
-
-// setFields replaces the fields that r copied from its shape.
-func (r *record) setFields(field func(i int) (name *byte, typ reflect.Type)) {
-	fields := keep(append([]fieldRecord(nil), as[structRecord](r).fields...))
-	for i := range fields {
-		name, typ := field(i)
-		fields[i].name, fields[i].typ = name, recordOf(typ)
-	}
-	as[structRecord](r).fields = fields
-}

@@ -9,16 +9,17 @@
 //     fields, since it gets those wrong. A value passes from one view to the
 //     other without being copied, and so does a func.
 //
-// Package reflect cannot make named or recursive types, so this package writes
-// the runtime's type records itself (record.go).
+// Package reflect cannot make named or recursive types, so package machine writes
+// their records. A type has one record for ever, whatever methods it is given.
 package forge
 
 import (
 	"reflect"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
 // A Type describes one type. Its maker fills it in, makes only one for each
@@ -40,14 +41,13 @@ type Type struct {
 	// Requires lists an interface's methods, in the compiler's order.
 	Requires []Method
 
-	methods, pointerMethods []Method
+	methods        MethodTable
+	own, ofPointer machine.MethodSet // of the real type, once it is made
 
-	real   atomic.Pointer[record] // complete, and safe to read without the lock
-	draft  reflect.Type           // the same, also while it is being built
-	users  map[*Type]bool         // types whose real form mentions this one's
+	real   atomic.Pointer[machine.Record] // complete, and safe to read without the lock
+	draft  reflect.Type                   // the same, also while it is being built
 	shape  reflect.Type
 	layout reflect.Type
-	tables sync.Map // for an interface: tableKey to *Table
 }
 
 // A Field is a struct's field.
@@ -67,40 +67,9 @@ type Method struct {
 
 var (
 	mu sync.Mutex
-	// forged finds the Type of each real type made here, also of earlier forms.
+	// forged holds each real type that was made here.
 	forged sync.Map
-	// outdated is set once any real type has been replaced.
-	outdated atomic.Bool
 )
-
-// SetMethods gives a concrete type its method set and that of its pointer, each
-// in the compiler's order. It reports whether a real type was replaced.
-//
-// The runtime caches which types implement which interfaces and never forgets,
-// so a type that gains or loses a method must become a new real type.
-func (t *Type) SetMethods(methods, pointerMethods []Method) (replaced bool) {
-	mu.Lock()
-	defer mu.Unlock()
-	if slices.Equal(t.methods, methods) && slices.Equal(t.pointerMethods, pointerMethods) {
-		return false
-	}
-	t.methods, t.pointerMethods = methods, pointerMethods
-	replaced = t.draft != nil
-	t.forget()
-	return replaced
-}
-
-func (t *Type) forget() {
-	if t.draft == nil {
-		return
-	}
-	outdated.Store(true)
-	t.draft = nil
-	t.real.Store(nil)
-	for user := range t.users {
-		user.forget()
-	}
-}
 
 // IsEmptyInterface reports whether t is an interface with no methods. Its first
 // word is then a type, where that of any other is a method table.
@@ -113,16 +82,6 @@ func (t *Type) IsEmptyInterface() bool {
 
 // IsForged reports whether a real type was made here.
 func IsForged(typ reflect.Type) bool {
-	_, found := forged.Load(recordOf(typ))
+	_, found := forged.Load(typ)
 	return found
-}
-
-// current returns the form of r that has the latest methods.
-func current(r *record) *record {
-	if outdated.Load() {
-		if t, found := forged.Load(r); found {
-			return t.(*Type).record()
-		}
-	}
-	return r
 }

@@ -17,7 +17,7 @@ func repeater(suffix string) joiner {
 }
 
 func TestEveryEntryReachesItsOwnRelay(t *testing.T) {
-	defer entriesUsed.Store(0)
+	defer entriesUsed.Store(entriesUsed.Swap(0))
 	for i := range MaxEntries {
 		suffix := string(rune('a' + i%26))
 		relay := NewRelay(pointerOf(repeater("old")), nil)
