@@ -5,6 +5,15 @@ GO ?= go
 LOOPBOOK := $(CURDIR)/bin/loopbook
 export LOOPBOOK
 
+# The kernel knows the insides of these releases of Go. With any other, Go fetches the later one.
+GO_1_26 := go1.26.8
+GO_1_27 := go1.27.3
+GO_VERSION := $(shell $(GO) env GOVERSION)
+ifeq ($(filter go1.26.% go1.27.%,$(GO_VERSION)),)
+export GOTOOLCHAIN := $(GO_1_27)
+endif
+OTHER_GO := $(if $(filter go1.26.%,$(GO_VERSION)),$(GO_1_27),$(GO_1_26))
+
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 LINT_VERSION := 2.12.2
 MKENV := $(GO) run ./internal/cmd/mkenv
@@ -15,11 +24,11 @@ RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
 # conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
 FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 
-.PHONY: help build lab test test-go test-e2e lint bench classroom conformance generate notebooks dist clean
+.PHONY: help build lab test test-go test-other-go test-e2e lint bench classroom conformance generate notebooks dist clean
 .PHONY: test-env bench-env hub-env
 
 help: ## List these targets
-	@sed -n 's/^\([a-z0-9-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "make %-12s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "make %-14s %s\n", $$1, $$2 }'
 
 build: ## Build bin/loopbook
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/loopbook
@@ -33,6 +42,10 @@ test-go: ## Run the Go tests, under the race detector
 	$(if $(RACE),,@echo 'No C compiler was found, so these tests run without the race detector.' >&2)
 	$(GO) test $(RACE) -timeout 20m ./...
 	$(if $(RACE),CGO_ENABLED=0 $(GO) test -trimpath -run RecoverFromEveryCrash ./loop/durable)
+
+test-other-go: ## Run the kernel's cases and the tests of types on the other release of Go
+	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off ./kernel/rt/... ./kernel/packages ./kernel/lower
+	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off -run Cases ./kernel/eval ./kernel/worker
 
 test-e2e: build test-env ## Run the tests in real Jupyter and a browser (ARGS='-k slides')
 	.tools/test/bin/python -m pytest e2e $(ARGS)

@@ -58,7 +58,8 @@ def test_console():
 
 def test_doctor_finds_all_in_order():
     rows = run(BINARY, "doctor").stdout.splitlines()[1:]
-    assert [row.split()[:2] for row in rows] == [["ok", part] for part in ("kernel", "jupyter", "slides", "kernelspec")]
+    parts = ("runtime", "kernel", "jupyter", "slides", "kernelspec")
+    assert [row.split()[:2] for row in rows] == [["ok", part] for part in parts]
 
 
 def test_grade_has_a_row_to_do_for_each_exercise_of_the_tour():

@@ -7,8 +7,10 @@ import (
 	"iter"
 	"os"
 	"os/exec"
+	"runtime"
 
 	"github.com/loopbook/loopbook/internal/pyenv"
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
 // A Health is how one part of the set-up stands.
@@ -29,11 +31,11 @@ type Finding struct {
 	Mend   string // empty if Health is Working
 }
 
-// Diagnose checks the kernel, Jupyter, the slides and the kernelspec in turn.
+// Diagnose checks Go's runtime, the kernel, Jupyter, the slides and the kernelspec in turn.
 // It installs nothing.
 func Diagnose(ctx context.Context) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
-		if !yield(checkKernel(ctx)) {
+		if !yield(checkRuntime()) || !yield(checkKernel(ctx)) {
 			return
 		}
 		onPath, unfit := pathJupyter(ctx)
@@ -53,6 +55,13 @@ func Diagnose(ctx context.Context) iter.Seq[Finding] {
 			yield(checkKernelspec(ctx, lab))
 		}
 	}
+}
+
+func checkRuntime() Finding {
+	if err := machine.Check(); err != nil {
+		return Finding{"runtime", Broken, err.Error(), "build Loopbook again with GOTOOLCHAIN=go1.27.3, and with GOEXPERIMENT and GOFLAGS empty"}
+	}
+	return Finding{Part: "runtime", Health: Working, Detail: runtime.Version() + " lays out its types as the kernel assumes"}
 }
 
 func found(part string, j *jupyter) Finding {

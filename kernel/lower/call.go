@@ -56,6 +56,7 @@ func (f *function) lowerPlainCall(instr *ssa.Call, wantsResults bool) {
 	}
 	f.mark()
 	f.emitCall(results, c.text, c.args...)
+	f.admitResults(&instr.Call, results)
 }
 
 func holdsFloat(layout reflect.Type) bool {

@@ -29,6 +29,41 @@ func isFile(t *forge.Type) bool {
 	return t.Kind == reflect.Pointer && t.Name == "" && t.Elem.Native == reflect.TypeFor[os.File]()
 }
 
+// standsIn reports whether t is an interface that holds a stand-in in place of a standard file.
+func standsIn(t *forge.Type) bool {
+	return t.Kind == reflect.Interface && !t.IsEmptyInterface() && reflect.TypeFor[*os.File]().Implements(t.Real())
+}
+
+// wrapper returns what puts a value in an interface of type t. A standard file must
+// have one form there, however it came, or it would be two map keys: the stand-in
+// if t has methods, and itself if not.
+func wrapper(t *forge.Type) func(value any) forge.Interface {
+	switch {
+	case t.IsEmptyInterface():
+		return func(value any) forge.Interface { return t.Wrap(rt.StoodFor(value)) }
+	case standsIn(t):
+		return func(value any) forge.Interface {
+			if file, ok := value.(*os.File); ok {
+				value = rt.StandIn(file)
+			}
+			return t.Wrap(value)
+		}
+	}
+	return t.Wrap
+}
+
+// admitResults gives the standard files that a library returns their one form.
+func (f *function) admitResults(call *ssa.CallCommon, results []*register) {
+	if fn := call.StaticCallee(); fn != nil && !f.isNative(fn) || fn == nil && !call.IsInvoke() {
+		return
+	}
+	for i, r := range results {
+		if t := f.typeOf(call.Signature().Results().At(i).Type()); standsIn(t) {
+			f.emitCall([]*register{r}, f.changer(t, t), r.String())
+		}
+	}
+}
+
 func (f *function) lowerBox(instr *ssa.MakeInterface) {
 	to, from := f.typeOf(instr.Type()), f.typeOf(instr.X.Type())
 	if c, ok := instr.X.(*ssa.Const); ok && c.Value != nil && from.Native != nil && to.IsEmptyInterface() {
@@ -38,8 +73,9 @@ func (f *function) lowerBox(instr *ssa.MakeInterface) {
 	}
 	name := f.once([3]any{"box", to, from}, func() string {
 		box := func(p unsafe.Pointer) forge.Interface { return to.Box(from, p) }
-		if isFile(from) && !to.IsEmptyInterface() {
-			box = func(p unsafe.Pointer) forge.Interface { return to.Wrap(rt.StandIn(*(**os.File)(p))) }
+		if isFile(from) {
+			wrap := wrapper(to)
+			box = func(p unsafe.Pointer) forge.Interface { return wrap(*(**os.File)(p)) }
 		}
 		return f.helper("box", box, signature(takes(reflect.PointerTo(from.Layout())), to.Layout()))
 	})
@@ -52,20 +88,21 @@ func (f *function) changeInterface(instr, x ssa.Value) {
 		f.assign(f.result(instr), x)
 		return
 	}
-	name := f.once([3]any{"change", to, from}, func() string {
-		change := func(i forge.Interface) forge.Interface { return to.Wrap(from.Unwrap(i)) }
-		if to.IsEmptyInterface() {
-			change = func(i forge.Interface) forge.Interface { return to.Wrap(rt.StoodFor(from.Unwrap(i))) }
-		}
+	f.emitCall(f.parts(instr), f.changer(to, from), f.operand(x))
+}
+
+func (f *function) changer(to, from *forge.Type) string {
+	return f.once([3]any{"change", to, from}, func() string {
+		wrap := wrapper(to)
+		change := func(i forge.Interface) forge.Interface { return wrap(from.Unwrap(i)) }
 		return f.helper("change", change, signature(takes(from.Layout()), to.Layout()))
 	})
-	f.emitCall(f.parts(instr), name, f.operand(x))
 }
 
 func (f *function) lowerAssert(instr *ssa.TypeAssert) {
 	to, from := f.typeOf(instr.AssertedType), f.typeOf(instr.X.Type())
 	name := f.once([4]any{"assert", to, from, instr.CommaOk}, func() string {
-		must := !instr.CommaOk
+		must, mayBeFile, wrap := !instr.CommaOk, to.IsEmptyInterface() || standsIn(to), wrapper(to)
 		assert := func(i forge.Interface, dst unsafe.Pointer) bool {
 			if isFile(to) {
 				i = from.Wrap(rt.StoodFor(from.Unwrap(i)))
@@ -73,6 +110,9 @@ func (f *function) lowerAssert(instr *ssa.TypeAssert) {
 			ok := from.Assert(i, to, dst)
 			if must && !ok {
 				panic(from.AssertionError(rt.StoodFor(from.Unwrap(i)), to))
+			}
+			if ok && mayBeFile {
+				*(*forge.Interface)(dst) = wrap(from.Unwrap(i))
 			}
 			return ok
 		}

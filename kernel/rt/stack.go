@@ -6,18 +6,9 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
-
-// yaegiFrame mirrors the start of yaegi's frame, the second argument of the
-// runCfg that runs each interpreted call.
-type yaegiFrame struct {
-	_    uint64
-	_    [3]unsafe.Pointer
-	data []reflect.Value // results, parameters, variables, then temporaries
-}
 
 // A role says what a native call on the stack means to us.
 type role int
@@ -37,26 +28,23 @@ func roleOf(pc uintptr) role {
 	if known, found := roles.Load(pc); found {
 		return known.(role)
 	}
-	const yaegi = "github.com/traefik/yaegi/interp."
 	ours := reflect.TypeFor[Site]().PkgPath()
 	r, name := foreign, ""
 	if inlined := runtime.FuncForPC(pc - 1); inlined != nil {
 		name = runtime.FuncForPC(inlined.Entry()).Name()
 	}
 	switch name {
-	case yaegi + "runCfg":
+	case machine.Interprets:
 		r = interprets
-	case "reflect.Value.call":
+	case machine.CallsNative:
 		r = callsNative
 	case ours + ".(*Defers).invoke":
 		r = runsDefer
 	case ours + ".(*Defers).guard":
 		r = guards
 	default:
-		for _, prefix := range []string{yaegi, ours, "reflect.", "runtime.", "callRet"} {
-			if strings.HasPrefix(name, prefix) {
-				r = plumbing
-			}
+		if machine.IsPlumbing(name) || strings.HasPrefix(name, ours) {
+			r = plumbing
 		}
 	}
 	roles.Store(pc, r)
@@ -77,7 +65,7 @@ func stack() iter.Seq[stackFrame] {
 		for native, pc := range machine.Frames() {
 			frame := stackFrame{role: roleOf(pc), native: native}
 			if frame.role == interprets {
-				frame.registers = (*yaegiFrame)(native.Argument(1)).data
+				frame.registers = native.Registers()
 				frame.site = siteIn(frame.registers)
 			}
 			if !yield(frame) {
