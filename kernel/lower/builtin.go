@@ -115,7 +115,7 @@ func (f *function) builtinCallee(name string, call *ssa.CallCommon) callee {
 		out = append(out, f.layoutOf(result.Type()))
 	}
 	if name == "delete" {
-		in[1] = in[0].Key()
+		return f.deleteCallee(call.Args[0].Type())
 	}
 	layout := signature(in, out...)
 	return callee{layout: layout, text: f.once([2]any{name, layout}, func() string {
@@ -167,8 +167,6 @@ func reflectedBuiltin(name string, out []reflect.Type) func([]reflect.Value) []r
 		return effect(func(args []reflect.Value) { rt.Print(args, name == "println") })
 	case "clear":
 		return effect(func(args []reflect.Value) { args[0].Clear() })
-	case "delete":
-		return effect(func(args []reflect.Value) { args[0].SetMapIndex(args[1], reflect.Value{}) })
 	case "copy":
 		return value(func(args []reflect.Value) any { return reflect.Copy(args[0], args[1]) })
 	case "real":

@@ -98,9 +98,14 @@ func (f *function) bind(hint string, call *ssa.CallCommon, word string, use func
 func (f *function) lowerPanic(instr *ssa.Panic) {
 	value := f.operand(instr.X)
 	f.mark()
-	if message := rangeFault(instr); message != "" {
+	switch b := instr.Block(); b.Comment { // go/ssa adds these two to a range over func
+	case "yield-invalid":
+		test := b.Preds[0].Instrs[len(b.Preds[0].Instrs)-1].(*ssa.If).Cond.(*ssa.BinOp)
+		f.emit("%s(*%s)", f.plainHelper("lateYield", rt.LateYield), f.operand(test.X.(*ssa.UnOp).X))
+	case "rangefunc.resume.busy":
+		const message = "runtime error: range function recovered a loop body panic and did not resume panicking"
 		f.emit("%s()", f.export("raise", reflect.ValueOf(rt.Raise(message))))
-	} else {
+	default:
 		f.emit("%s(%s)", f.sharedHelper("panic", rt.Panic, signature(takes(f.layoutOf(anyType)))), value)
 	}
 	var zeros []string
@@ -110,15 +115,4 @@ func (f *function) lowerPanic(instr *ssa.Panic) {
 		}
 	}
 	f.emit("return %s", strings.Join(zeros, ", "))
-}
-
-// rangeFault gives the runtime's words for a panic that go/ssa adds to a range over func.
-func rangeFault(instr *ssa.Panic) string {
-	switch instr.Block().Comment {
-	case "yield-invalid":
-		return "runtime error: range function continued iteration after function for loop body returned false"
-	case "rangefunc.resume.busy":
-		return "runtime error: range function recovered a loop body panic and did not resume panicking"
-	}
-	return ""
 }

@@ -7,6 +7,7 @@ package lower
 // On a miss, yaegi leaves v as the last time round the loop left it.
 
 import (
+	"go/types"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -63,4 +64,16 @@ func (f *function) lowerMapUpdate(instr *ssa.MapUpdate) {
 	value := f.registerAs(instr.Value, m.layout.Elem())
 	f.mark()
 	f.emit("%s[%s] = %s", m, key, value)
+}
+
+// deleteCallee is delete as a func value, for go and defer.
+func (f *function) deleteCallee(m types.Type) callee {
+	t := f.typeOf(m)
+	layout := signature(takes(t.Layout(), t.Layout().Key()))
+	return callee{layout: layout, text: f.export("delete", reflect.MakeFunc(layout, func(args []reflect.Value) []reflect.Value {
+		key := reflect.New(args[1].Type())
+		key.Elem().Set(args[1])
+		forge.Retype(args[0].UnsafePointer(), t.Real()).SetMapIndex(forge.At(t.Key.Real(), key.UnsafePointer()), reflect.Value{})
+		return nil
+	}))}
 }

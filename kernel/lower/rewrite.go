@@ -71,7 +71,7 @@ func (b *build) lengthAlone(stmt *ast.RangeStmt) (length int64, ok bool) {
 		t = pointee(t)
 	}
 	array, isArray := t.Underlying().(*types.Array)
-	if value, isName := stmt.Value.(*ast.Ident); !isArray || stmt.Value != nil && (!isName || value.Name != "_") || b.callsOrReceives(stmt.X) {
+	if !isArray || stmt.Value != nil || b.callsOrReceives(stmt.X) {
 		return 0, false
 	}
 	return array.Len(), true

@@ -48,6 +48,9 @@ func translate(recovered any) any {
 			return nilDereference()
 		}
 		if frame, own := faultingFrame(); own && strings.HasPrefix(value, "reflect") {
+			if strings.HasSuffix(value, "slice overflow") {
+				return runtimeError("runtime error: growslice: len out of range")
+			}
 			for _, bounds := range frame.site.Bounds {
 				if err := bounds.check(frame.registers); err != nil {
 					return err
@@ -97,3 +100,16 @@ func (e runtimeError) RuntimeError() {}
 
 // Raise returns a helper that panics with a runtime error.
 func Raise(message string) func() { return func() { panic(runtimeError(message)) } }
+
+// LateYield panics as a yield does whose loop is over, given go/ssa's state of the loop.
+func LateYield(state int) {
+	const busy, done = -1, -2
+	after := "function for loop body returned false"
+	switch state {
+	case busy:
+		after = "loop body panic"
+	case done:
+		after = "whole loop exit"
+	}
+	panic(runtimeError("runtime error: range function continued iteration after " + after))
+}

@@ -58,9 +58,9 @@ func nils() {
 	try(func() { _ = &*p })
 	try(func() { p.move() })
 	try(func() { _ = p.String })
-	try(func() { _ = fmt.Stringer(p).String() })
+	try(func() { _ = id[fmt.Stringer](p).String() })
 	try(func() { _ = (*point).String(p) })
-	try(func() { interface{ get() int }(zero[*box[int]]()).get() })
+	try(func() { id[interface{ get() int }](zero[*box[int]]()).get() })
 	try(func() { fmt.Println(*p == point{}) })
 	try(func() { fmt.Println(l.n) })
 	try(func() { fmt.Println(len(id(*l).pad)) })
@@ -97,12 +97,14 @@ func nils() {
 		for i := range *a {
 			fmt.Print(i)
 		}
-		for i, _ := range *a {
-			fmt.Print(i)
-		}
 		for range l.pad {
 		}
 		for i := range grid[count] {
+			fmt.Print(i)
+		}
+	})
+	try(func() {
+		for i, _ := range *a {
 			fmt.Print(i)
 		}
 	})
