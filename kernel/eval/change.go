@@ -290,7 +290,7 @@ func (c *change) retirements() map[*rt.Binding]string {
 func (c *change) commit(code *lower.Code) {
 	s := c.session
 	if code != nil {
-		c.rememberInstances(code.Instances)
+		c.rememberTypes(code.Undeclared)
 	}
 	retired := c.retirements()
 	for d := range c.meanings {

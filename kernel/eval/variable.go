@@ -83,12 +83,12 @@ const hiddenMark = "ᐧ"
 
 func isHidden(key string) bool { return strings.HasPrefix(key, hiddenMark) }
 
-// rememberInstances declares a hidden variable of each instance. An interface may
-// hold one that no code names, and it must still get its type's next methods.
-func (c *change) rememberInstances(instances []*types.Named) {
-	for _, instance := range instances {
-		if name := hiddenMark + lower.Fingerprint(instance); c.lookup(name) == nil {
-			c.addVariable(c.newVariable(name, instance))
+// rememberTypes declares a hidden variable of each type. An interface may hold
+// one that no code names, and it must still get its next methods.
+func (c *change) rememberTypes(undeclared []types.Type) {
+	for _, t := range undeclared {
+		if name := hiddenMark + lower.Fingerprint(t); c.lookup(name) == nil {
+			c.addVariable(c.newVariable(name, t))
 		}
 	}
 }

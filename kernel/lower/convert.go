@@ -11,6 +11,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"runtime"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -20,9 +21,16 @@ import (
 func (f *function) lowerChangeType(instr, x ssa.Value) {
 	if types.IsInterface(instr.Type()) {
 		f.changeInterface(instr, x) // a method table names its interface
-	} else {
-		f.assign(f.result(instr), x)
+		return
 	}
+	to, from := f.layoutOf(instr.Type()), f.layoutOf(x.Type())
+	if to.Kind() == reflect.Pointer {
+		to, from = to.Elem(), from.Elem()
+	}
+	if to.Kind() == reflect.Struct && to.NumField() != from.NumField() {
+		f.refuse("cannot convert %v to %v: the library's struct has other fields in %s, which built this kernel", x.Type(), instr.Type(), runtime.Version())
+	}
+	f.assign(f.result(instr), x)
 }
 
 func (f *function) lowerConvert(instr, x ssa.Value) {

@@ -33,11 +33,16 @@ type Program struct {
 	types   map[string]*forge.Type
 	typeIDs map[*forge.Type]int
 	slots   map[string]*slot
+	// definedAs lists the local types that have the methods of a struct literal.
+	definedAs map[*forge.Type][]*forge.Type
 }
 
 // NewProgram returns an empty program.
 func NewProgram() *Program {
-	return &Program{types: map[string]*forge.Type{}, typeIDs: map[*forge.Type]int{}, slots: map[string]*slot{}}
+	return &Program{
+		types: map[string]*forge.Type{}, typeIDs: map[*forge.Type]int{}, slots: map[string]*slot{},
+		definedAs: map[*forge.Type][]*forge.Type{},
+	}
 }
 
 // Source is a package main without errors. Its positions are in packages.Fset.
@@ -85,8 +90,9 @@ type Code struct {
 	defined map[*slot]*rt.Function
 	tables  map[*forge.Type]forge.MethodTable
 	entries []*rt.Slot
-	// Instances are those of package main's generic types that the code mentions.
-	Instances []*types.Named
+	// Undeclared are the types in the code that have no declaration and may gain
+	// methods: instances of package main's generic types, and structs that embed its types.
+	Undeclared []types.Type
 }
 
 // Text returns what yaegi is given.

@@ -16,19 +16,48 @@ import (
 	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
+// askForMethods queues a named type for its method table. No later cell can name a
+// local type, so that takes the table of the struct which it is defined as.
+func (b *build) askForMethods(t *types.Named, described *forge.Type) {
+	if !isLocal(t.Obj()) || !embedsOwnType(t.Underlying()) {
+		b.untabled = append(b.untabled, t)
+	} else if literal := b.typeOf(t.Underlying()); !slices.Contains(b.definedAs[literal], described) {
+		b.definedAs[literal] = append(b.definedAs[literal], described)
+	}
+}
+
 // makeMethodTables serves every type that the code mentions, since reflection
 // can find the methods of any of them.
 func (b *build) makeMethodTables() {
 	for len(b.untabled) > 0 {
 		t := b.untabled[0]
 		b.untabled = b.untabled[1:]
-		if !types.IsInterface(t) {
-			if named, ok := t.(*types.Named); ok && named.TypeArgs() != nil && isMain(named.Obj().Pkg()) {
-				b.code.Instances = append(b.code.Instances, named)
-			}
-			b.code.tables[b.typeOf(t)] = forge.MethodTable{Own: b.methodsOf(t), OfPointer: b.methodsOf(types.NewPointer(t))}
+		if types.IsInterface(t) {
+			continue
+		}
+		if named, ok := t.(*types.Named); ok && named.TypeArgs() != nil && isMain(named.Obj().Pkg()) || embedsOwnType(t) {
+			b.code.Undeclared = append(b.code.Undeclared, t)
+		}
+		b.code.tables[b.typeOf(t)] = forge.MethodTable{Own: b.methodsOf(t), OfPointer: b.methodsOf(types.NewPointer(t))}
+	}
+	for t, table := range b.code.tables {
+		for _, local := range b.definedAs[t] {
+			b.code.tables[local] = table
 		}
 	}
+}
+
+// embedsOwnType reports whether t is a struct literal that gains methods when a type of the notebook does.
+func embedsOwnType(t types.Type) bool {
+	literal, ok := t.(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(literal.Fields()), func(field *types.Var) bool {
+		embedded := types.Unalias(field.Type())
+		if pointer, ok := embedded.(*types.Pointer); ok {
+			embedded = types.Unalias(pointer.Elem())
+		}
+		named, ok := embedded.(*types.Named)
+		return field.Embedded() && ok && isMain(named.Obj().Pkg()) && !isLocal(named.Obj())
+	})
 }
 
 func (b *build) methodsOf(receiver types.Type) (methods []forge.Method) {

@@ -100,16 +100,18 @@ func (b *build) namedType(t *types.Named) *forge.Type {
 	}
 	described, isNew := b.intern(key, new(forge.Type))
 	b.known[t] = described
-	if b.visited[described] || !isNew && !interpreted {
+	// A local type from an earlier check leads to the methods that types had then.
+	outdated := isMain(obj.Pkg()) && isLocal(obj) && obj.Pkg() != b.Package
+	if b.visited[described] || !isNew && (!interpreted || outdated) {
 		return described
 	}
 	b.visited[described] = true
-	if interpreted {
+	if interpreted && !outdated {
 		b.addPackage(obj.Pkg())
-		b.untabled = append(b.untabled, t)
+		b.askForMethods(t, described)
 	}
 	if !isNew {
-		b.describe(new(forge.Type), t.Underlying()) // its parts' methods may have changed
+		b.describe(&forge.Type{Name: described.Name}, t.Underlying()) // its parts' methods may have changed
 		return described
 	}
 	if obj.Pkg() == nil {
@@ -177,11 +179,13 @@ func (b *build) describe(d *forge.Type, underlying types.Type) {
 			}
 		}
 	case *types.Struct:
-		d.Kind = reflect.Struct
+		if d.Kind, d.Model = reflect.Struct, d.Native; d.Native == nil && d.Name != "" {
+			d.Model = compiledStruct(t)
+		}
 		for i := range t.NumFields() {
 			field := t.Field(i)
 			d.Fields = append(d.Fields, forge.Field{Name: field.Name(), PkgPath: hiddenIn(field), Tag: t.Tag(i), Embedded: field.Embedded()})
-			if d.Native == nil || field.Exported() || field.Embedded() {
+			if d.Model == nil || field.Exported() || field.Embedded() {
 				d.Fields[i].Type = b.typeOf(field.Type())
 			}
 		}
@@ -191,6 +195,22 @@ func (b *build) describe(d *forge.Type, underlying types.Type) {
 		}
 		d.Kind = reflect.Struct // go/ssa's stand-in for the deferred calls
 	}
+}
+
+// compiledStruct returns the library's type whose fields t is, as in "type T time.Time", or nil.
+func compiledStruct(t *types.Struct) reflect.Type {
+	if t.NumFields() == 0 || t.Field(0).Pkg() == nil || isMain(t.Field(0).Pkg()) {
+		return nil
+	}
+	pkg := t.Field(0).Pkg()
+	for _, name := range pkg.Scope().Names() {
+		if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && obj.Type().Underlying() == t {
+			if compiled, found := packages.Type(pkg.Path(), name); found {
+				return compiled
+			}
+		}
+	}
+	return nil
 }
 
 func (b *build) typesOf(tuple *types.Tuple) []*forge.Type {

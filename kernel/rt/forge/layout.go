@@ -67,13 +67,12 @@ func (t *Type) nameLayout() *machine.Record {
 	return r
 }
 
-// fieldLayout describes the i'th field in memory. A native struct's may not be the
-// i'th that cells know of, since a later release of Go can add fields.
+// fieldLayout describes the i'th field in memory, under its index in t.Fields.
 func (t *Type) fieldLayout(i int) reflect.StructField {
-	if t.Native == nil {
+	if t.Model == nil {
 		return reflect.StructField{Name: FieldName(i), Type: t.Fields[i].Type.layoutOf()}
 	}
-	native := t.Native.Field(i)
+	native := t.Model.Field(i)
 	known := slices.IndexFunc(t.Fields, func(f Field) bool { return f.Name == native.Name && f.Type != nil })
 	if known < 0 {
 		return reflect.StructField{Name: fmt.Sprint("Hidden", i), Type: native.Type}

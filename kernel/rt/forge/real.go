@@ -64,6 +64,9 @@ func (t *Type) isPlainStruct() bool {
 }
 
 func (t *Type) realField(i int) reflect.StructField {
+	if t.Model != nil {
+		return t.Model.Field(i)
+	}
 	f := t.Fields[i]
 	return reflect.StructField{Name: f.Name, PkgPath: f.PkgPath, Tag: reflect.StructTag(f.Tag), Anonymous: f.Embedded, Type: f.Type.realDraft()}
 }

@@ -36,8 +36,8 @@ func (t *Type) buildShape() reflect.Type {
 		return reflect.ArrayOf(t.Len, t.Elem.shapeOf())
 	case t.Kind != reflect.Struct:
 		return reflect.TypeOf(standIns[t.Kind])
-	case t.Native != nil:
-		return t.Native
+	case t.Model != nil:
+		return t.Model
 	}
 	fields := make([]reflect.StructField, len(t.Fields))
 	for i, field := range t.Fields {

@@ -29,6 +29,9 @@ type Type struct {
 
 	// Native is set if the type is compiled into this program.
 	Native reflect.Type
+	// Model is set if the type has the fields of a compiled struct. Another release of
+	// Go may have more or fewer than Fields, which are those that cells know of.
+	Model reflect.Type
 	// Name is qualified ("main.Stack[int]"), and empty for a type literal.
 	Name, PkgPath string
 
@@ -54,7 +57,7 @@ type Type struct {
 type Field struct {
 	Name, PkgPath, Tag string // PkgPath is empty if the name is exported
 	Embedded           bool
-	Type               *Type // nil for a native struct's field that no cell can reach
+	Type               *Type // nil for a model's field that no cell can reach
 }
 
 // A Method belongs to an interface or to a concrete type's method set.
