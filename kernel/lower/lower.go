@@ -55,6 +55,9 @@ type Source struct {
 	Entry string
 	// Retable asks for the method table of every declared type, also of those that no code mentions.
 	Retable bool
+	// Partial holds the types of which Files declare only some methods: the rest stay as
+	// they are. Such a type is not generic, embeds nothing, and nothing in Files embeds it.
+	Partial map[*types.TypeName]bool
 
 	// Position finds the user's line, or returns zero.
 	Position func(token.Pos) loop.Position

@@ -8,7 +8,6 @@ package lower
 // yaegi keeps an edited method's old body, and hides methods from native code.
 
 import (
-	"cmp"
 	"go/types"
 	"slices"
 
@@ -38,7 +37,11 @@ func (b *build) makeMethodTables() {
 		if named, ok := t.(*types.Named); ok && named.TypeArgs() != nil && isMain(named.Obj().Pkg()) || embedsOwnType(t) {
 			b.code.Undeclared = append(b.code.Undeclared, t)
 		}
-		b.code.tables[b.typeOf(t)] = forge.MethodTable{Own: b.methodsOf(t), OfPointer: b.methodsOf(types.NewPointer(t))}
+		table := forge.MethodTable{Own: b.methodsOf(t), OfPointer: b.methodsOf(types.NewPointer(t))}
+		if named, ok := t.(*types.Named); ok && b.Partial[named.Obj()] {
+			table = b.typeOf(t).Methods().With(table)
+		}
+		b.code.tables[b.typeOf(t)] = table
 	}
 	for t, table := range b.code.tables {
 		for _, local := range b.definedAs[t] {
@@ -92,8 +95,5 @@ func sortedMethods(t *types.Interface) []*types.Func {
 }
 
 func compareMethods(x, y types.Object) int {
-	if x.Exported() != y.Exported() {
-		return cmp.Compare(hiddenIn(x), hiddenIn(y))
-	}
-	return cmp.Or(cmp.Compare(x.Name(), y.Name()), cmp.Compare(hiddenIn(x), hiddenIn(y)))
+	return forge.CompareMethods(forge.Method{Name: x.Name(), PkgPath: hiddenIn(x)}, forge.Method{Name: y.Name(), PkgPath: hiddenIn(y)})
 }

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopbook/loopbook/kernel/rt/machine"
@@ -9,6 +10,39 @@ import (
 // A MethodTable is a concrete type's method set and that of its pointer, each in
 // the compiler's order.
 type MethodTable struct{ Own, OfPointer []Method }
+
+// CompareMethods gives the compiler's order: exported methods first, and then by name.
+func CompareMethods(x, y Method) int {
+	if (x.PkgPath == "") != (y.PkgPath == "") {
+		return cmp.Compare(x.PkgPath, y.PkgPath)
+	}
+	return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.PkgPath, y.PkgPath))
+}
+
+// With returns the table with more's methods added, each in place of any of its name.
+func (table MethodTable) With(more MethodTable) MethodTable {
+	merge := func(old, added []Method) []Method {
+		merged := append(make([]Method, 0, len(old)+len(added)), old...)
+		for _, m := range more.OfPointer { // it has every name, also of a method that leaves Own
+			if i, found := slices.BinarySearchFunc(merged, m, CompareMethods); found {
+				merged = slices.Delete(merged, i, i+1)
+			}
+		}
+		for _, m := range added {
+			i, _ := slices.BinarySearchFunc(merged, m, CompareMethods)
+			merged = slices.Insert(merged, i, m)
+		}
+		return merged
+	}
+	return MethodTable{merge(table.Own, more.Own), merge(table.OfPointer, more.OfPointer)}
+}
+
+// Methods returns what SetMethods last gave t.
+func (t *Type) Methods() MethodTable {
+	mu.Lock()
+	defer mu.Unlock()
+	return t.methods
+}
 
 // SetMethods gives types their methods. Values that exist have them at once,
 // wherever they are held, and other goroutines may go on using the types.

@@ -41,9 +41,14 @@ func (s *MethodSet) Set(methods []Method) {
 		room := 2 * len(methods)
 		s.spare = unsafe.Slice((*methodRecord)(fromArena(uintptr(room)*unsafe.Sizeof(methodRecord{}), true)), room)
 	}
-	exported := 0
+	exported, old := 0, 0
 	for i, m := range methods {
-		s.spare[i] = methodRecord{m.nameOffset(), m.typeOffset(), offsetOf(m.InterfaceCode), offsetOf(m.Code)}
+		// Most are as they were, and in the same order: copying those is much quicker.
+		if ahead := slices.Index(s.methods[old:min(old+2, len(s.methods))], m); ahead >= 0 {
+			s.spare[i], old = s.inUse[old+ahead], old+ahead+1
+		} else {
+			s.spare[i] = methodRecord{m.nameOffset(), m.typeOffset(), offsetOf(m.InterfaceCode), offsetOf(m.Code)}
+		}
 		if m.PkgPath == "" {
 			exported++
 		}
