@@ -1,17 +1,23 @@
 package tutorial
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
 
 const choiceLetters = "abcdefghijklmnopqrstuvwxyz"
 
 // Answer takes the letter of a choice, and says why it is right or wrong. With
 // an empty choice it lists the choices.
 func Answer(id, choice string) {
-	theWorkbook().judge(id, byAnswer, func(e Exercise) verdict { return judgeChoice(e, choice) })
+	theWorkbook().judge(id, byAnswer, nil, func(e Exercise) verdict { return judgeChoice(e, choice) })
 }
 
 func judgeChoice(e Exercise, choice string) verdict {
-	letter := strings.ToLower(strings.Trim(choice, " \t\n()."))
+	letter := readChoice(choice, e.Choices)
 	i := strings.Index(choiceLetters[:len(e.Choices)], letter)
 	var v verdict
 	switch {
@@ -32,4 +38,22 @@ func judgeChoice(e Exercise, choice string) verdict {
 	}
 	v.table(nil, rows)
 	return v
+}
+
+var wordsOfChoice = regexp.MustCompile(`[\pL\pM\pN]+`)
+
+// readChoice returns the letter in "(B)", "'b'" or "option b", or that of a choice
+// whose text was copied. Anything else comes back as its bare words.
+func readChoice(typed string, choices []Choice) string {
+	words := func(text string) string {
+		return strings.Join(wordsOfChoice.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1), " ")
+	}
+	bare := words(typed)
+	for i, choice := range choices {
+		letter, text := choiceLetters[i:i+1], words(choice.Text)
+		if len(bare) > 1 && slices.Contains([]string{text, letter + " " + text, "option " + letter, "choice " + letter, "answer " + letter}, bare) {
+			return letter
+		}
+	}
+	return bare
 }

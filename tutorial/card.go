@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/loopbook/loopbook/internal/markup"
 	"github.com/loopbook/loopbook/tutorial/display"
 )
 
@@ -21,8 +22,7 @@ const (
 	lookHelp  look = "0,114,178"
 )
 
-// A card is a box of feedback, written as HTML and as plain text at once. It uses
-// inline styles only: an untrusted notebook loses every other kind.
+// A card is a box of feedback, written as HTML and as plain text at once.
 type card struct {
 	look        look
 	heading     string
@@ -51,12 +51,6 @@ func (c *card) listing(text string) {
 	c.plain += indented(text)
 }
 
-// folded adds a listing that the reader must click to see.
-func (c *card) folded(summary, text string) {
-	c.html += `<details style="margin-top:4px"><summary>` + proseHTML(summary) + "</summary>" + listingHTML(text) + "</details>"
-	c.plain += summary + ":\n" + indented(text)
-}
-
 // A tableRow has cells of prose. A marked row stands out.
 type tableRow struct {
 	cells  []string
@@ -65,28 +59,28 @@ type tableRow struct {
 
 // table adds rows under an optional header.
 func (c *card) table(header []string, rows []tableRow) {
-	var rich, plain strings.Builder
+	var rich []markup.Row
+	var plain strings.Builder
 	columns := tabwriter.NewWriter(&plain, 0, 0, 2, ' ', 0)
-	write := func(tag string, row tableRow) {
-		background := "transparent"
-		if row.marked {
-			background = "rgba(" + string(lookWrong) + ",0.25)"
+	add := func(cells []string, row markup.Row) {
+		for _, cell := range cells {
+			row.Cells = append(row.Cells, proseHTML(cell))
 		}
-		fmt.Fprintf(&rich, `<tr style="background-color:%s">`, background)
-		for _, cell := range row.cells {
-			fmt.Fprintf(&rich, `<%s style="text-align:left;padding:1px 14px 1px 4px">%s</%[1]s>`, tag, proseHTML(cell))
-		}
-		rich.WriteString("</tr>")
-		_, _ = fmt.Fprintln(columns, strings.ReplaceAll(strings.Join(row.cells, "\t"), "`", ""))
+		rich = append(rich, row)
+		_, _ = fmt.Fprintln(columns, strings.ReplaceAll(strings.Join(cells, "\t"), "`", ""))
 	}
 	if header != nil {
-		write("th", tableRow{cells: header})
+		add(header, markup.Row{Header: true})
 	}
 	for _, row := range rows {
-		write("td", row)
+		if row.marked {
+			add(row.cells, markup.Row{Tint: string(lookWrong)})
+		} else {
+			add(row.cells, markup.Row{})
+		}
 	}
 	_ = columns.Flush() // into a strings.Builder, which cannot fail
-	c.html += `<table style="margin:4px 0;font-size:100%;table-layout:auto">` + rich.String() + "</table>"
+	c.html += markup.Table(rich)
 	c.plain += indented(plain.String())
 }
 
@@ -94,9 +88,7 @@ func (c *card) table(header []string, rows []tableRow) {
 func (c *card) show(forms map[string]any) {
 	bundle := display.Bundle{
 		"text/plain": c.heading + "\n" + strings.TrimSuffix(indented(c.plain), "\n"),
-		"text/html": fmt.Sprintf(
-			`<div style="border-left:5px solid rgb(%s);background-color:rgba(%[1]s,0.1);padding:6px 12px;line-height:1.4"><b>%s</b>%s</div>`,
-			c.look, proseHTML(c.heading), c.html),
+		"text/html":  markup.Box(string(c.look), "<b>"+proseHTML(c.heading)+"</b>"+c.html),
 	}
 	maps.Copy(bundle, forms)
 	display.Show(bundle)
@@ -104,17 +96,16 @@ func (c *card) show(forms map[string]any) {
 
 func proseHTML(text string) string {
 	var b strings.Builder
-	parts := strings.Split(html.EscapeString(text), "`")
+	parts := strings.Split(text, "`")
 	for i, part := range parts {
 		if i%2 == 1 && i < len(parts)-1 {
-			b.WriteString("<code>" + part + "</code>")
+			b.WriteString("<code>" + html.EscapeString(part) + "</code>")
 			continue
 		}
 		if i%2 == 1 {
 			b.WriteString("`") // nothing closes it
 		}
-		// JupyterLab would typeset what stands between two bare dollar signs.
-		b.WriteString(strings.ReplaceAll(part, "$", "<span>$</span>"))
+		b.WriteString(markup.Text(part))
 	}
 	return b.String()
 }
@@ -130,6 +121,20 @@ func indented(text string) string {
 		b.WriteString(strings.TrimRight("  "+line, " \n") + "\n")
 	}
 	return b.String()
+}
+
+// firstLines cuts text down to what fits on a card.
+func firstLines(text string, most int) string {
+	const mostRunes = 3000
+	lines := strings.SplitN(strings.TrimRight(text, "\n"), "\n", most+1)
+	if len(lines) > most {
+		lines[most] = "…"
+	}
+	kept := []rune(strings.Join(lines, "\n"))
+	if len(kept) > mostRunes {
+		kept = append(kept[:mostRunes], '…')
+	}
+	return string(kept)
 }
 
 // quoted makes any value fit into a card's prose, as one short piece of code.

@@ -3,7 +3,20 @@ package tutorial
 import (
 	"reflect"
 	"sync/atomic"
+	"time"
+
+	"github.com/loopbook/loopbook/tutorial/trial"
 )
+
+// A Trial is one run of an exercise's check, which ends at the first failure.
+// Package trial has more that a check can use.
+type Trial = trial.Trial
+
+// An Outcome is what Trial.Run saw.
+type Outcome = trial.Outcome
+
+// Latencies is [trial.Latencies]: sets of n waiting times that end in different orders.
+func Latencies(n int) [][]time.Duration { return trial.Latencies(n) }
 
 // toDoCalls lets a check see whether the answer that it ran still calls ToDo.
 var toDoCalls atomic.Int64
@@ -16,7 +29,7 @@ func ToDo() { toDoCalls.Add(1) }
 // what it found. An answer that loops, deadlocks or panics fails the exercise,
 // not the cell.
 func Check(id string, answers ...any) {
-	theWorkbook().judge(id, byCheck, func(e Exercise) verdict { return judgeCode(e, answers) })
+	theWorkbook().judge(id, byCheck, answers, func(e Exercise) verdict { return judgeCode(e, answers) })
 }
 
 func judgeCode(e Exercise, answers []any) verdict {
@@ -34,22 +47,22 @@ func judgeCode(e Exercise, answers []any) verdict {
 	}
 
 	before := toDoCalls.Load()
-	v := try(func(tr *Trial) {
+	v := verdictOn(trial.Try(func(tr *Trial) {
 		args[0] = reflect.ValueOf(tr)
 		check.Call(args)
-	})
+	}))
 	switch {
 	case v.status == statusPassed:
 		v.explain(e.Explanation)
 	case toDoCalls.Load() != before:
-		return undone("Write your answer, delete the `tutorial.ToDo()` line, and run the cell again.")
+		return undone("Write your answer, delete the `tutorial.ToDo()` line, and run the cell again. Once that line is gone, this card says what the check finds.")
 	}
 	return v
 }
 
 func wrongType(answer any, want reflect.Type) verdict {
 	v := failed("Your answer does not have the type that this exercise needs.")
-	v.contrast("Got", reflect.TypeOf(answer), "Wanted", want)
+	v.table([]string{"Got", "Wanted"}, []tableRow{{cells: []string{quoted(reflect.TypeOf(answer)), quoted(want)}}})
 	if want.Kind() == reflect.Func {
 		v.say("Keep the function's first line as it was, and pass its name without calling it.")
 	}

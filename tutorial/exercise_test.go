@@ -49,13 +49,11 @@ func printing(lines ...string) loop.Coro {
 
 func TestCourseExercisesAreValidAndDistinct(t *testing.T) {
 	seen := map[string]bool{}
-	for _, l := range courseLessons() {
-		for _, e := range l.exercises {
-			if err := e.validate(); err != nil || seen[e.ID] {
-				t.Errorf("%s: error %v, seen before %v", e.ID, err, seen[e.ID])
-			}
-			seen[e.ID] = true
+	for _, a := range courseAssignments() {
+		if err := a.validate(); err != nil || seen[a.ID] {
+			t.Errorf("%s: error %v, seen before %v", a.ID, err, seen[a.ID])
 		}
+		seen[a.ID] = true
 	}
 }
 

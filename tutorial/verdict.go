@@ -1,6 +1,10 @@
 package tutorial
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/loopbook/loopbook/tutorial/trial"
+)
 
 // verdictMIME marks the form of a verdict that `loopbook grade` reads.
 const verdictMIME = "application/vnd.loopbook.check+json"
@@ -49,6 +53,40 @@ func newVerdict(s status, format string, args ...any) verdict {
 func passed(format string, args ...any) verdict { return newVerdict(statusPassed, format, args...) }
 func failed(format string, args ...any) verdict { return newVerdict(statusFailed, format, args...) }
 func undone(format string, args ...any) verdict { return newVerdict(statusToDo, format, args...) }
+
+// verdictOn words what a check found.
+func verdictOn(report trial.Report) verdict {
+	f := report.Failure
+	if f == nil {
+		v := passed("That is right.")
+		if report.Cases > 1 {
+			v = passed("Right in all %d cases.", report.Cases)
+		}
+		for _, remark := range report.Remarks {
+			v.say("Worth knowing: %s", remark)
+		}
+		return v
+	}
+
+	v := failed("%s", f.Problem)
+	if f.Input != "" {
+		v = failed("Tried %s. %s", f.Input, f.Problem)
+	}
+	if f.Difference != nil {
+		v.contrast("Got", "Wanted", f.Difference)
+	}
+	if f.Detail != "" {
+		v.listing(firstLines(f.Detail, 30))
+	}
+	if f.Cause != "" {
+		v.say("Likely cause: %s", f.Cause)
+	}
+	if report.Printed != "" {
+		v.say("Printed during the check:")
+		v.listing(firstLines(report.Printed, 12))
+	}
+	return v
+}
 
 func (v verdict) show(e Exercise) {
 	v.look = v.status.look()

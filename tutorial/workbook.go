@@ -7,23 +7,6 @@ import (
 	"sync"
 )
 
-// A lesson is a notebook of the course.
-type lesson struct {
-	notebook  string
-	exercises []Exercise
-}
-
-func courseLessons() []lesson {
-	return []lesson{
-		{"00-tour", tourExercises()},
-		{"01-event-loop", eventLoopExercises()},
-		{"02-deterministic-steps", stepExercises()},
-		{"03-await-and-yield", awaitExercises()},
-		{"04-cancellation-and-races", raceExercises()},
-		{"05-crash-and-replay", replayExercises()},
-	}
-}
-
 // An assignment is an exercise and how far this learner has got with it.
 type assignment struct {
 	Exercise
@@ -40,17 +23,7 @@ type workbook struct {
 }
 
 // theWorkbook is built on first use, to keep the kernel's start free of work.
-var theWorkbook = sync.OnceValue(newWorkbook)
-
-func newWorkbook() *workbook {
-	w := new(workbook)
-	for _, l := range courseLessons() {
-		for _, e := range l.exercises {
-			w.assignments = append(w.assignments, &assignment{Exercise: e, notebook: l.notebook, status: statusToDo})
-		}
-	}
-	return w
-}
+var theWorkbook = sync.OnceValue(func() *workbook { return &workbook{assignments: courseAssignments()} })
 
 // Define adds an exercise of your own, or replaces the one that you defined
 // under the same ID. The course's exercises cannot be replaced.
@@ -108,7 +81,7 @@ func (w *workbook) open(id string) (*assignment, bool) {
 
 // judge records and shows the verdict that attempt gives on the exercise id,
 // which the learner handed to the function called by.
-func (w *workbook) judge(id, by string, attempt func(Exercise) verdict) {
+func (w *workbook) judge(id, by string, answers []any, attempt func(Exercise) verdict) {
 	a, ok := w.open(id)
 	if !ok {
 		return

@@ -1,0 +1,23 @@
+//go:build ignore
+
+// Feedback: was lost
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func askAll(t *loop.Task, shops []string, price func(*loop.Task, string) (int, error)) ([]int, error) {
+	var asks []loop.Async[int]
+	for _, shop := range shops {
+		asks = append(asks, func(t *loop.Task) (int, error) { return price(t, shop) })
+	}
+	prices, _ := loop.Await(t, loop.Collect(asks...))
+	return prices, nil
+}
+
+func main() {
+	tutorial.Check("ask-every-shop", askAll)
+}

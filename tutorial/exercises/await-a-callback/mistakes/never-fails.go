@@ -1,0 +1,24 @@
+//go:build ignore
+
+// Feedback: deadlocked
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func collectPizza(t *loop.Task, order func(ring func(pizza string, err error))) (string, error) {
+	future := loop.NewFuture[string]()
+	order(func(pizza string, err error) {
+		if err == nil {
+			future.Resolve(pizza)
+		}
+	})
+	return loop.Await(t, future.Result)
+}
+
+func main() {
+	tutorial.Check("await-a-callback", collectPizza)
+}

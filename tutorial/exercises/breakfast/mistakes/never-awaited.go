@@ -1,0 +1,19 @@
+//go:build ignore
+
+// Feedback: what was ready
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func breakfast(t *loop.Task, coffee, eggs, bread loop.Coro) error {
+	_ = loop.Gather(coffee, eggs, bread)
+	return nil
+}
+
+func main() {
+	tutorial.Check("breakfast", breakfast)
+}

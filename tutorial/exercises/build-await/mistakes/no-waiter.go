@@ -1,0 +1,24 @@
+//go:build ignore
+
+// Feedback: Likely cause: The child that it yielded was built with no waiter
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop/toy"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+type Job = func(self *toy.Task, yield func(*toy.Task) bool) (int, error)
+
+func await(self *toy.Task, yield func(*toy.Task) bool, job Job) (value int, err error) {
+	child := toy.NewTask("child", nil, func(self *toy.Task, yield func(*toy.Task) bool) {
+		value, err = job(self, yield)
+	})
+	yield(child)
+	return value, err
+}
+
+func main() {
+	tutorial.Check("build-await", await)
+}

@@ -1,0 +1,26 @@
+//go:build ignore
+
+// Feedback: a new key
+
+package main
+
+import (
+	"fmt"
+	"math/rand"
+
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/durable"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func chargeStep(cents int, charge func(key string, cents int)) loop.Coro {
+	return durable.Do("charge", func(t *loop.Task) error {
+		key := fmt.Sprint(rand.Int())
+		charge(key, cents)
+		return nil
+	})
+}
+
+func main() {
+	tutorial.Check("charge-once", chargeStep)
+}

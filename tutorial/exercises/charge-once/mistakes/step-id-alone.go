@@ -1,0 +1,25 @@
+//go:build ignore
+
+// Feedback: of order 2
+
+package main
+
+import (
+	"fmt"
+
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/durable"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func chargeStep(cents int, charge func(key string, cents int)) loop.Coro {
+	return durable.Do("charge", func(t *loop.Task) error {
+		key := fmt.Sprint(durable.StepID(t))
+		charge(key, cents)
+		return nil
+	})
+}
+
+func main() {
+	tutorial.Check("charge-once", chargeStep)
+}

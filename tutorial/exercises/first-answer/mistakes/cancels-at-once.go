@@ -1,0 +1,21 @@
+//go:build ignore
+
+// Feedback: when it returned
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func firstAnswer(t *loop.Task, mirrorA, mirrorB loop.Coro) error {
+	a, b := t.Spawn(mirrorA), t.Spawn(mirrorB)
+	a.Cancel() // does nothing to a task that is done
+	b.Cancel()
+	return t.Await(loop.Wait(loop.FirstDone, a, b))
+}
+
+func main() {
+	tutorial.Check("first-answer", firstAnswer)
+}

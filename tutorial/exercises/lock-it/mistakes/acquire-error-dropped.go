@@ -1,0 +1,29 @@
+//go:build ignore
+
+// Feedback: Buyer 2 was cancelled
+
+package main
+
+import (
+	"errors"
+
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func bookSeat(t *loop.Task, lock *loop.Lock, seats *int, pay loop.Coro) error {
+	t.Await(lock.Acquire)
+	defer lock.Release()
+	if *seats == 0 {
+		return errors.New("sold out")
+	}
+	if err := t.Await(pay); err != nil {
+		return err
+	}
+	*seats--
+	return nil
+}
+
+func main() {
+	tutorial.Check("lock-it", bookSeat)
+}

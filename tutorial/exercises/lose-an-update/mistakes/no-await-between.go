@@ -1,0 +1,23 @@
+//go:build ignore
+
+// Feedback: No money was lost
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func carelessDeposit(t *loop.Task, balance *int, amount int, approve loop.Coro) error {
+	if err := t.Await(approve); err != nil {
+		return err
+	}
+	before := *balance
+	*balance = before + amount
+	return nil
+}
+
+func main() {
+	tutorial.Check("lose-an-update", carelessDeposit)
+}

@@ -1,0 +1,21 @@
+//go:build ignore
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func carelessDeposit(t *loop.Task, balance *int, amount int, approve loop.Coro) error {
+	tutorial.ToDo()
+	if err := t.Await(approve); err != nil {
+		return err
+	}
+	*balance += amount
+	return nil
+}
+
+func main() {
+	tutorial.Check("lose-an-update", carelessDeposit)
+}

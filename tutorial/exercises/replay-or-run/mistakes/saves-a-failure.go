@@ -1,0 +1,20 @@
+//go:build ignore
+
+// Feedback: the checkpoints afterwards
+
+package main
+
+import "github.com/loopbook/loopbook/tutorial"
+
+func replayOrRun(saved map[int]int, id int, run func() (int, error)) (int, error) {
+	if result, ok := saved[id]; ok {
+		return result, nil
+	}
+	result, err := run()
+	saved[id] = result
+	return result, err
+}
+
+func main() {
+	tutorial.Check("replay-or-run", replayOrRun)
+}

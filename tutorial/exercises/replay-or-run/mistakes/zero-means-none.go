@@ -1,0 +1,22 @@
+//go:build ignore
+
+// Feedback: has a checkpoint, with the result 0, and was run again
+
+package main
+
+import "github.com/loopbook/loopbook/tutorial"
+
+func replayOrRun(saved map[int]int, id int, run func() (int, error)) (int, error) {
+	if result := saved[id]; result != 0 {
+		return result, nil
+	}
+	result, err := run()
+	if err == nil {
+		saved[id] = result
+	}
+	return result, err
+}
+
+func main() {
+	tutorial.Check("replay-or-run", replayOrRun)
+}

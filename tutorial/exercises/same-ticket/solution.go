@@ -1,0 +1,22 @@
+//go:build ignore
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/durable"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func raffle(t *loop.Task, draw func() int, announce func(ticket int) loop.Coro) (int, error) {
+	ticket, err := loop.Await(t, durable.Step("draw", func(*loop.Task) (int, error) { return draw(), nil }))
+	if err != nil {
+		return 0, err
+	}
+	err = t.Await(durable.Do("announce", announce(ticket)))
+	return ticket, err
+}
+
+func main() {
+	tutorial.Check("same-ticket", raffle)
+}

@@ -1,0 +1,19 @@
+//go:build ignore
+
+// Feedback: Likely cause: Paris finishes its search first
+
+package main
+
+import (
+	"time"
+
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func searchTimes() (paris, rome time.Duration) {
+	return 1 * time.Second, 2 * time.Second
+}
+
+func main() {
+	tutorial.Check("swap-results", searchTimes)
+}

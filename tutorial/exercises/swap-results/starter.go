@@ -1,0 +1,18 @@
+//go:build ignore
+
+package main
+
+import (
+	"time"
+
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func searchTimes() (paris, rome time.Duration) {
+	tutorial.ToDo()
+	return 1 * time.Second, 2 * time.Second
+}
+
+func main() {
+	tutorial.Check("swap-results", searchTimes)
+}

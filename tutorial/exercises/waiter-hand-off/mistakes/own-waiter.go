@@ -1,0 +1,28 @@
+//go:build ignore
+
+// Feedback: although it had ended
+
+package main
+
+import "github.com/loopbook/loopbook/tutorial"
+
+func runWithWaiters(queue []string, resume func(task string) (yielded string)) {
+	waiter := map[string]string{}
+	for len(queue) > 0 {
+		task := queue[0]
+		queue = queue[1:]
+		next := resume(task)
+		if next == "" {
+			next = waiter[task]
+		} else {
+			waiter[next] = task
+		}
+		if next != "" {
+			queue = append(queue, next)
+		}
+	}
+}
+
+func main() {
+	tutorial.Check("waiter-hand-off", runWithWaiters)
+}

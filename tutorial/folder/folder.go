@@ -1,0 +1,159 @@
+// Package folder reads an exercise from the files in which it is written.
+//
+//	ID/exercise.toml  the texts
+//	ID/starter.go     the cell as the learner finds it
+//	ID/check.go       func Check, for an exercise that is answered with code
+//	ID/solution.go    the answer that tutorial.Solution shows
+//	ID/solutions/*.go other right answers
+//	ID/mistakes/*.go  wrong answers, each with a comment "// Feedback: ..."
+//
+// Each Go file but check.go is a whole program, which [Cell] turns into a cell.
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// An Exercise is all that its folder holds.
+type Exercise struct {
+	ID string
+	Texts
+	Starter   Program
+	Check     string    // the text of check.go, if there is one
+	Solutions []Program // solution.go comes first
+	Mistakes  []Mistake
+}
+
+// Texts is exercise.toml. Its keys are the fields' names in lower case, and mean
+// what the same fields of tutorial.Exercise do.
+type Texts struct {
+	Title       string
+	Hints       []string
+	Explanation string
+	Output      []string
+	Traps       []Trap
+	Choices     []Choice
+	Equivalents []Equivalent
+}
+
+// A Trap is a wrong prediction, and the belief that leads to it.
+type Trap struct{ Guess, Why string }
+
+// A Choice is one possible answer to a question.
+type Choice struct {
+	Text, Why string
+	Right     bool
+}
+
+// An Equivalent is a change to a solution that leaves it right, and the reason.
+type Equivalent struct{ Mutant, Why string }
+
+// A Program is a Go file that stands for a cell.
+type Program struct {
+	File   string // its path, from the exercise's ID on
+	Source string
+	Cell   string
+}
+
+// A Mistake is a wrong answer, and part of what its author must be told.
+type Mistake struct {
+	Program
+	Feedback string
+}
+
+// Read reads the folder called id.
+func Read(folders fs.FS, id string) (Exercise, error) {
+	e := Exercise{ID: id}
+	var err error
+	if e.Texts, err = readTexts(folders, path.Join(id, "exercise.toml")); err != nil {
+		return e, err
+	}
+	if e.Starter, err = readProgram(folders, path.Join(id, "starter.go")); err != nil {
+		return e, err
+	}
+	check, err := fs.ReadFile(folders, path.Join(id, "check.go"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return e, nil
+	} else if err != nil {
+		return e, err
+	}
+	e.Check = string(check)
+
+	solution, err := readProgram(folders, path.Join(id, "solution.go"))
+	if err != nil {
+		return e, err
+	}
+	others, err := readPrograms(folders, path.Join(id, "solutions"))
+	if err != nil {
+		return e, err
+	}
+	e.Solutions = append([]Program{solution}, others...)
+	e.Mistakes, err = readMistakes(folders, path.Join(id, "mistakes"))
+	return e, err
+}
+
+func readTexts(folders fs.FS, file string) (texts Texts, err error) {
+	data, err := fs.ReadFile(folders, file)
+	if err != nil {
+		return texts, err
+	}
+	keys, err := toml.Decode(string(data), &texts)
+	if err != nil {
+		return texts, fmt.Errorf("%s: %w", file, err)
+	}
+	if unknown := keys.Undecoded(); len(unknown) > 0 {
+		return texts, fmt.Errorf("%s: an exercise has no key %q", file, unknown[0].String())
+	}
+	return texts, nil
+}
+
+func readProgram(folders fs.FS, file string) (Program, error) {
+	source, err := fs.ReadFile(folders, file)
+	if err != nil {
+		return Program{}, err
+	}
+	cell, err := Cell(string(source))
+	if err != nil {
+		return Program{}, fmt.Errorf("%s: %w", file, err)
+	}
+	return Program{File: file, Source: string(source), Cell: cell}, nil
+}
+
+// readPrograms reads the Go files of a folder, which need not exist.
+func readPrograms(folders fs.FS, dir string) (programs []Program, err error) {
+	entries, err := fs.ReadDir(folders, dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); path.Ext(name) == ".go" && !strings.HasPrefix(name, ".") {
+			program, err := readProgram(folders, path.Join(dir, name))
+			if err != nil {
+				return nil, err
+			}
+			programs = append(programs, program)
+		}
+	}
+	return programs, nil
+}
+
+var feedbackComment = regexp.MustCompile(`(?m)^// Feedback: *(\S.*?)\s*$`)
+
+func readMistakes(folders fs.FS, dir string) (mistakes []Mistake, err error) {
+	programs, err := readPrograms(folders, dir)
+	for _, program := range programs {
+		comment := feedbackComment.FindStringSubmatch(program.Source)
+		if comment == nil {
+			return nil, fmt.Errorf(`%s: above its package clause it needs a line "// Feedback: " with words of its card`, program.File)
+		}
+		mistakes = append(mistakes, Mistake{program, comment[1]})
+	}
+	return mistakes, err
+}

@@ -1,0 +1,93 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopbook/loopbook/internal/host"
+)
+
+// StepsVariable is the environment variable that replaces a check's budget of steps.
+const StepsVariable = "LOOPBOOK_CHECK_STEPS"
+
+// A Report is what a check found.
+type Report struct {
+	Cases   int
+	Remarks []string
+	Failure *Failure // nil if the answer passed
+	Printed string
+}
+
+// A Failure is the first thing that a check found wrong.
+type Failure struct {
+	Input      string      // the case, if it was named
+	Problem    string      // what was observed
+	Difference *Difference // from [Trial.Equal]
+	Detail     string      // the lines of a panic, a deadlock or a hang
+	Cause      string      // from [Trial.Suspect]
+}
+
+// Try runs check, muted and on a budget.
+func Try(check func(*Trial)) Report {
+	budget, err := budget()
+	if err != nil {
+		return unstarted(err)
+	}
+	printed, restore, err := overhear()
+	if err != nil {
+		return unstarted(err)
+	}
+	defer restore()
+
+	tr := &Trial{printed: printed}
+	defer tr.closeStores()
+	err = host.Steps.Spend(budget, func(context.Context) {
+		defer func() {
+			// Any other panic is the answer's, and the host reports it with its line.
+			if tr.hasFailed() {
+				_ = recover()
+			}
+		}()
+		check(tr)
+	})
+	if overrun, ok := errors.AsType[*host.Overrun](err); ok {
+		tr.record(Failure{Problem: fmt.Sprintf("Your answer was %v, so the check gave up.", overrun), Detail: strings.TrimSpace(overrun.At.Source)})
+	} else if err != nil {
+		tr.record(Failure{Problem: "Your answer did not return.", Detail: err.Error()})
+	}
+
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	tr.report.Printed = printed()
+	return tr.report
+}
+
+// budget bounds one whole check. A good answer does not wait at all, because its
+// sleeps pass on the virtual clock.
+func budget() (b host.Budget, err error) {
+	b = host.Budget{Steps: 10_000_000, Wait: 3 * time.Second}
+	if text := os.Getenv(StepsVariable); text != "" {
+		if b.Steps, err = strconv.Atoi(text); err != nil || b.Steps <= 0 {
+			return b, fmt.Errorf("%s must be a positive number, and is %q", StepsVariable, text)
+		}
+	}
+	return b, nil
+}
+
+func unstarted(err error) Report {
+	return Report{Failure: &Failure{Problem: "The check could not start.", Detail: err.Error()}}
+}
+
+func (tr *Trial) closeStores() {
+	tr.mu.Lock()
+	stores := tr.stores
+	tr.mu.Unlock()
+	for _, store := range stores {
+		_ = store.Close() // it holds nothing worth keeping
+	}
+}
