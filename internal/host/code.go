@@ -46,9 +46,9 @@ func FuncName(f any) string {
 }
 
 // Recovered is [Inspector.Recovered], with the compiled calls for a traceback
-// where the host has none.
+// where there is no host. A host's own compiled calls mean nothing to its user.
 func Recovered(value any) (raised any, traceback string) {
-	if raised, traceback = Code.Recovered(value); traceback != "" {
+	if raised, traceback = Code.Recovered(value); traceback != "" || Present() {
 		return raised, traceback
 	}
 	var b strings.Builder
