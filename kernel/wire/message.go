@@ -2,9 +2,8 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/hmac"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -70,18 +69,11 @@ type Session struct {
 
 // NewSession returns a session with c's key. An empty key turns signatures off.
 func NewSession(c Connection) (*Session, error) {
-	s := &Session{id: uuid.NewString(), key: []byte(c.Key)}
-	switch c.SignatureScheme {
-	case "hmac-sha256", "":
-		s.newHash = sha256.New
-	case "hmac-sha384":
-		s.newHash = sha512.New384
-	case "hmac-sha512":
-		s.newHash = sha512.New
-	default:
-		return nil, fmt.Errorf("its signature_scheme is %q, not hmac-sha256, hmac-sha384 or hmac-sha512", c.SignatureScheme)
+	newHash, err := hashOf(cmp.Or(c.SignatureScheme, "hmac-sha256"))
+	if err != nil {
+		return nil, err
 	}
-	return s, nil
+	return &Session{id: uuid.NewString(), key: []byte(c.Key), newHash: newHash}, nil
 }
 
 // Encode returns a new message's ID and its frames, from the delimiter on.

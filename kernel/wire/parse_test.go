@@ -44,11 +44,30 @@ func reading(data []byte) *frameReader {
 	return &frameReader{in: bufio.NewReader(bytes.NewReader(data)), onCommand: func(string, []byte) {}}
 }
 
-// The signature was computed with Python's hmac module.
+// The ends of the signatures were computed with Python's hmac module.
 func TestSignature(t *testing.T) {
-	got := signed(session("secret"), []byte(goodHeader), []byte("{}"), []byte("{}"), []byte("{}"))[signatureFrame]
-	if want := "1ec20d549d2137b6eaf8032dd8a5abf2d4a038bc96ae967752cc546d1349c750"; string(got) != want {
-		t.Errorf("got %s, want %s", got, want)
+	for scheme, end := range map[string]string{
+		"hmac-md5":      "eb2df29ada82cfab2a3bcb4a",
+		"hmac-sha1":     "de05d604cdaf8eb513688b00",
+		"hmac-sha224":   "50a7489804c51a959004de91",
+		"hmac-sha256":   "96ae967752cc546d1349c750",
+		"hmac-sha384":   "62c161ed0f4c939e461b4480",
+		"hmac-sha512":   "08851ad8021f093b4d4f5d92",
+		"hmac-sha3_224": "914b83148f4db7a11ec3d016",
+		"hmac-sha3_256": "4a43214e94d2cdf3d610114b",
+		"hmac-sha3_384": "ec852846172f4b9295631989",
+		"hmac-sha3_512": "5c6ca96fdd7579b19dac5f64",
+		"hmac-blake2b":  "0e24956794bf6e8a61527652",
+		"hmac-blake2s":  "072aee7c3b0d2cea9a547b58",
+	} {
+		s, err := NewSession(Connection{Key: "secret", SignatureScheme: scheme})
+		if err != nil {
+			t.Fatal(err)
+		}
+		frames := signed(s, []byte(goodHeader), []byte("{}"), []byte("{}"), []byte("{}"))
+		if _, err := s.Decode(frames); err != nil || !bytes.HasSuffix(frames[signatureFrame], []byte(end)) {
+			t.Errorf("%s: got %s and %v, want …%s", scheme, frames[signatureFrame], err, end)
+		}
 	}
 }
 

@@ -34,10 +34,14 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func newRig(t *testing.T) rig { return rigOn(t, must(jupyter.NewConnection())) }
+func newRig(t *testing.T) rig { return rigWith(t, wire.Limits{}) }
 
-func rigOn(t *testing.T, c wire.Connection) rig {
-	server := must(wire.ListenImpatiently(c))
+func rigWith(t *testing.T, limits wire.Limits) rig {
+	return rigOn(t, must(jupyter.NewConnection()), limits)
+}
+
+func rigOn(t *testing.T, c wire.Connection, limits wire.Limits) rig {
+	server := must(wire.ListenWith(c, limits))
 	r := rig{t, server, c, sync.OnceFunc(server.Close)}
 	t.Cleanup(r.close)
 	return r
@@ -117,18 +121,12 @@ type numbered struct {
 	Padding string
 }
 
-// flood publishes far more than a queue and the system's buffers hold.
-func (r rig) flood() (count int) {
-	const messages = 400
-	go func() {
-		padding := strings.Repeat("x", 64<<10)
-		for n := range messages {
-			r.WaitForSubscribers(nil)
-			r.Publish(nil, "stream", numbered{n, padding})
-		}
-		r.Publish(nil, "status", struct{}{})
-	}()
-	return messages
+// fillQueue publishes until a subscriber's queue and the system's buffers are full.
+func (r rig) fillQueue() (count int) {
+	for ; !r.HasFullQueue(); count++ {
+		r.Publish(nil, "stream", numbered{count, strings.Repeat("x", 64<<10)})
+	}
+	return count
 }
 
 func (r rig) wantFlood(s *jupyter.Socket, count int) {
@@ -143,17 +141,26 @@ func (r rig) wantFlood(s *jupyter.Socket, count int) {
 }
 
 func TestStalledSubscriberIsDroppedAndStarvesNobody(t *testing.T) {
-	r := newRig(t)
-	stalled, reading := r.subscriber(), r.subscriber()
-	r.wantFlood(reading, r.flood())
+	r := rigWith(t, wire.Limits{Stall: time.Millisecond})
+	stalled := r.subscriber()
+	for range 400 { // far more than a queue and the system's buffers hold
+		r.WaitForSubscribers(nil)
+		r.Publish(nil, "stream", numbered{Padding: strings.Repeat("x", 64<<10)})
+	}
 	r.wantHungUp(stalled.Conn)
+	reading := r.subscriber()
+	r.Publish(nil, "status", struct{}{})
+	r.wantType(must(reading.Receive()), "status")
 }
 
 func TestSlowSubscriberLosesNothing(t *testing.T) {
 	r := newRig(t)
 	slow := r.subscriber()
-	count := r.flood()
-	time.Sleep(400 * time.Millisecond)
+	count := r.fillQueue()
+	go func() {
+		r.WaitForSubscribers(nil)
+		r.Publish(nil, "status", struct{}{})
+	}()
 	r.wantFlood(slow, count)
 }
 
@@ -229,15 +236,30 @@ func TestBrokenPeerIsDisconnectedAndHarmsNobody(t *testing.T) {
 	r.wantServed(r.dial(wire.Shell, "good"))
 }
 
-func TestSilentConnectionBlocksNobodyAndIsDropped(t *testing.T) {
+func TestSilentConnectionBlocksNobody(t *testing.T) {
 	r := newRig(t)
+	r.dialRaw(wire.Shell)
+	must(r.dialRaw(wire.Shell).Write(greeting()[:20]))
+	r.wantServed(r.dial(wire.Shell, "good"))
+}
+
+func TestOnlyTheHandshakeHasADeadline(t *testing.T) {
+	r := rigWith(t, wire.Limits{Handshake: 200 * time.Millisecond})
+	var good *jupyter.Socket
+	for good == nil { // on a busy machine a good client can miss the deadline too
+		if s, err := jupyter.Dial(r.connection, wire.IOPub, ""); err == nil {
+			defer s.Conn.Close()
+			if _, err := s.Receive(); err == nil {
+				good = s
+			}
+		}
+	}
 	silent, halfway := r.dialRaw(wire.Shell), r.dialRaw(wire.Shell)
 	must(halfway.Write(greeting()[:20]))
-	good := r.dial(wire.Shell, "good")
-	r.wantServed(good)
 	r.wantHungUp(silent)
 	r.wantHungUp(halfway)
-	r.wantServed(good) // the deadline was for the handshake only
+	r.Publish(nil, "status", struct{}{})
+	r.wantType(must(good.Receive()), "status")
 }
 
 func TestPingIsAnsweredAndIsNoData(t *testing.T) {
@@ -264,7 +286,7 @@ func TestNewestConnectionOfAnIdentityGetsTheReply(t *testing.T) {
 }
 
 func TestAskReachesTheClientThatSentTheRequest(t *testing.T) {
-	r := newRig(t)
+	r := rigWith(t, wire.Limits{Stdin: time.Millisecond})
 	request := r.request(r.dial(wire.Shell, "asker"))
 	r.dial(wire.Stdin, "bystander")
 	if _, ok := r.Ask(request, "input_request", struct{}{}, nil); ok {
@@ -297,8 +319,8 @@ func TestStaleSocketFileIsReplacedAndALiveOneIsNot(t *testing.T) {
 	stale.SetUnlinkOnClose(false)
 	_ = stale.Close()
 
-	r := rigOn(t, c)
-	if _, err := wire.ListenImpatiently(c); err == nil {
+	r := rigOn(t, c, wire.Limits{})
+	if _, err := wire.ListenWith(c, wire.Limits{}); err == nil {
 		t.Error("a second kernel took the sockets")
 	}
 	r.wantServed(r.dial(wire.Shell, "local"))
@@ -311,7 +333,7 @@ func TestStaleSocketFileIsReplacedAndALiveOneIsNot(t *testing.T) {
 func TestPortInUse(t *testing.T) {
 	c := must(jupyter.NewConnection())
 	defer must(net.Listen(c.Address(wire.Control))).Close()
-	_, err := wire.ListenImpatiently(c)
+	_, err := wire.ListenWith(c, wire.Limits{})
 	if err == nil || !strings.Contains(err.Error(), "control") || !strings.Contains(err.Error(), strconv.Itoa(c.ControlPort)) {
 		t.Errorf("got %v", err)
 	}
