@@ -6,10 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/loopbook/loopbook/kernel/notebook"
 )
 
-// WriteCourse copies the notebooks of course into dir. It never overwrites:
-// the paths of files that were already there are returned as kept.
+// WriteCourse copies the notebooks of course into dir, without their outputs,
+// which would make a cell look as if it had run and give predictions away. It
+// never overwrites: the paths of files that were already there are returned as kept.
 func WriteCourse(dir string, course fs.FS) (written, kept []string, err error) {
 	names, err := fs.Glob(course, "*.ipynb")
 	if err != nil {
@@ -21,7 +24,7 @@ func WriteCourse(dir string, course fs.FS) (written, kept []string, err error) {
 			return written, kept, err
 		}
 		path := filepath.Join(dir, name)
-		switch err := createFile(path, data); {
+		switch err := createFile(path, notebook.WithoutOutputs(data)); {
 		case err == nil:
 			written = append(written, path)
 		case errors.Is(err, fs.ErrExist) && exists(path):

@@ -1,11 +1,13 @@
 package notebook
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -77,15 +79,38 @@ func (s *script) Run(cell eval.Cell) (outcome eval.Outcome) {
 		case "panic":
 			return fail("panic", text)
 		case "spin":
+			fake.AwaitCue(os.Getenv(stuckVariable))
 			<-s.stop
 			return fail("interrupted", "stopped")
 		case "hang":
+			fake.AwaitCue(os.Getenv(stuckVariable))
 			time.Sleep(time.Hour)
 		case "die":
 			os.Exit(3)
 		}
 	}
 	return outcome
+}
+
+const stuckVariable = "TEST_STUCK"
+
+// timeOutWhenStuck makes a time limit run out when a cell spins or hangs, and at
+// no other time. It serves one limit at once.
+func timeOutWhenStuck(t *testing.T) {
+	stuck := fake.NewCue()
+	t.Setenv(stuckVariable, stuck.String())
+	var expire atomic.Value
+	withTimeout = func(ctx context.Context, _ time.Duration, cause error) (context.Context, context.CancelFunc) {
+		ctx, cancel := context.WithCancelCause(ctx)
+		expire.Store(func() { cancel(cause) })
+		return ctx, func() { cancel(nil) }
+	}
+	go func() {
+		for stuck.Give() {
+			expire.Load().(func())()
+		}
+	}()
+	t.Cleanup(func() { withTimeout, _ = context.WithTimeoutCause, stuck.Close() })
 }
 
 func code(source string, tags ...string) object {

@@ -15,10 +15,15 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/loopbook/loopbook/kernel/worker"
 )
 
 // MaxSize is the size in bytes of the largest notebook that Read accepts.
 const MaxSize = 256 << 20
+
+// latestMinor is the last version of format 4 whose types of cell are known here.
+const latestMinor = 5
 
 // Read loads a Go notebook. Its error is one line, with the cause and the mend.
 func Read(path string) (*Notebook, error) {
@@ -30,9 +35,8 @@ func Read(path string) (*Notebook, error) {
 	if err := n.parse(data); err != nil {
 		return nil, fmt.Errorf("%s is not a notebook: %w", path, err)
 	}
-	// The language_info of a notebook that never ran is only its editor's guess.
-	if language, _ := lookup(n.root, "metadata", "kernelspec", "language").(string); language != "" && !strings.EqualFold(language, "go") {
-		return nil, fmt.Errorf("%s is a %q notebook; if its cells are Go, choose the kernel Go (Loopbook) in Jupyter and save it", path, language)
+	if language, certain := n.foreignLanguage(); certain {
+		return nil, n.notGo(language)
 	}
 	return n, nil
 }
@@ -70,13 +74,28 @@ func (n *Notebook) parse(data []byte) error {
 	if !ok {
 		return errors.New(`it has no list of "cells"; give an .ipynb file as Jupyter saves it`)
 	}
+	number, _ := n.root["nbformat_minor"].(json.Number)
+	minor, _ := number.Int64() // 0 if there is none
 	for i, item := range cells {
 		fields, _ := item.(object)
-		_, hasType := fields["cell_type"].(string)
-		if _, hasSource := joinLines(fields["source"]); !hasType || !hasSource {
-			return fmt.Errorf(`cell %d lacks a "cell_type" or a "source" of text; mend the file, or restore it from .ipynb_checkpoints`, i+1)
+		if err := cell(fields).check(minor); err != nil {
+			return fmt.Errorf("cell %d %w; mend the file, or restore it from .ipynb_checkpoints", i+1, err)
 		}
 		n.cells = append(n.cells, fields)
+	}
+	return nil
+}
+
+// check accepts a cell of any type from a later minor version, as nbformat does.
+func (c cell) check(minor int64) error {
+	kind, hasType := c["cell_type"].(string)
+	_, hasSource := worker.JoinLines(c["source"])
+	switch {
+	case hasType && !c.hasKnownType() && minor > latestMinor:
+	case hasType && !c.hasKnownType():
+		return fmt.Errorf("has the type %.40q, not code, markdown or raw", kind)
+	case !hasType || !hasSource:
+		return errors.New(`lacks a "cell_type" or a "source" of text`)
 	}
 	return nil
 }
@@ -99,26 +118,48 @@ func decodeObject(data []byte) (object, error) {
 	return root, nil
 }
 
-// save replaces the file in one step, laid out as Jupyter would. It refuses if
-// someone else has changed the file since it was read.
-func (n *Notebook) save() error {
+// encode lays the notebook out as Jupyter would.
+func (n *Notebook) encode() ([]byte, error) {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetIndent("", " ")
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(n.root); err != nil {
+	err := encoder.Encode(n.root)
+	return buffer.Bytes(), err
+}
+
+// WithoutOutputs returns a notebook's file as if no cell had run. It returns
+// anything else as it is.
+func WithoutOutputs(file []byte) []byte {
+	var n Notebook
+	if n.parse(file) != nil {
+		return file
+	}
+	for _, c := range n.cells {
+		if c.isCode() {
+			c.clearOutputs()
+		}
+	}
+	cleared, _ := n.encode() // it came from JSON
+	return cleared
+}
+
+// save replaces the file in one step. It refuses if someone else has changed the
+// file since it was read.
+func (n *Notebook) save() error {
+	data, err := n.encode()
+	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", n.Path, err)
 	}
 	if current, err := readFile(n.Path); err != nil || !bytes.Equal(current, n.saved) {
 		return fmt.Errorf("%s changed while it ran, and is left as it is now; close it in Jupyter and run again", n.Path)
 	}
-	data := buffer.Bytes()
 	if bytes.Equal(data, n.saved) {
 		return nil
 	}
 	target, err := filepath.EvalSymlinks(n.Path)
 	if err == nil {
-		err = atomic.WriteFile(target, &buffer)
+		err = atomic.WriteFile(target, bytes.NewReader(data))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", n.Path, err)

@@ -30,13 +30,14 @@ func TestEditorsSaveTheSameNotebookInManyWays(t *testing.T) {
 
 func TestWhatIsNoNotebookGetsACauseAndAMend(t *testing.T) {
 	for text, cause := range map[string]string{
-		"":                                   "it is empty",
-		"{\n\"cells\": [\n<<<<<<< HEAD":      "line 3 is not JSON",
-		`{"cells": [`:                        "line 1 is not JSON",
-		`[]`:                                 "not a JSON object",
-		`null`:                               `no list of "cells"`,
-		"\x89PNG":                            "not UTF-8",
-		`{"nbformat": 3}`:                    "its format is 3",
+		"":                              "it is empty",
+		"{\n\"cells\": [\n<<<<<<< HEAD": "line 3 is not JSON",
+		`{"cells": [`:                   "line 1 is not JSON",
+		`[]`:                            "not a JSON object",
+		`null`:                          `no list of "cells"`,
+		"\x89PNG":                       "not UTF-8",
+		`{"nbformat": 3}`:               "its format is 3",
+		`{"cells": [{"cell_type": "Code", "source": ""}]}`: `cell 1 has the type "Code"`,
 		`{"cells": [7]}`:                     "cell 1 lacks",
 		`{"cells": [{"cell_type": "code"}]}`: "cell 1 lacks",
 		`{"cells": [], "metadata": {"kernelspec": {"language": "python"}}}`: `a "python" notebook`,

@@ -63,7 +63,7 @@ func (g Grader) Grade(ctx context.Context, paths ...string) ([]Row, error) {
 	for range min(cmp.Or(max(g.Jobs, 0), runtime.NumCPU()), len(paths)) {
 		graders.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(paths)); i = next.Add(1) - 1 {
-				graded := g.gradeFile(ctx, paths[i])
+				graded := g.gradeFile(ctx, paths[i], status)
 				if ctx.Err() != nil {
 					return
 				}
@@ -98,10 +98,13 @@ func countPassed(rows []Row) int {
 	return passed
 }
 
-func (g Grader) gradeFile(ctx context.Context, path string) []Row {
+func (g Grader) gradeFile(ctx context.Context, path string, status *progress.Line) []Row {
 	n, err := Read(path)
 	if err != nil {
 		return []Row{{Notebook: path, Status: Unreadable, Message: err.Error()}}
+	}
+	for _, notice := range n.unknownCells() {
+		status.Println(notice)
 	}
 	sheet := newScoreSheet(n)
 	if err := g.runChecks(ctx, n, sheet); err != nil {

@@ -44,13 +44,13 @@ func TestADeletedExerciseStillHasARow(t *testing.T) {
 }
 
 func TestTroubleInOneCellSpoilsNothingElse(t *testing.T) {
-	t.Parallel()
+	timeOutWhenStuck(t)
 	dir := t.TempDir()
 	for _, trouble := range []string{"die", "hang", "panic", "spin"} {
 		write(t, dir, trouble+".ipynb", trouble+"\ntutorial.Answer(`first`, \"a\")", "ask\npassed second")
 	}
 	writeText(t, filepath.Join(dir, "empty.ipynb"), "")
-	equal(t, "grades", grade(t, Grader{CellTimeout: 2 * time.Second, Jobs: 4}, dir), `die.ipynb first false not-run In[1] failed
+	equal(t, "grades", grade(t, Grader{CellTimeout: 2 * time.Second, Jobs: 1}, dir), `die.ipynb first false not-run In[1] failed
 die.ipynb second true passed checked
 empty.ipynb  false error it is not a notebook
 hang.ipynb first false not-run In[1] was stopped
@@ -63,7 +63,7 @@ spin.ipynb second true passed checked
 }
 
 func TestANotebookOutOfTimeKeepsItsEarlierGrades(t *testing.T) {
-	t.Parallel()
+	timeOutWhenStuck(t)
 	dir := t.TempDir()
 	write(t, dir, "n.ipynb", "passed early", "spin", `tutorial.Predict("late", p, "")`)
 	equal(t, "grades", grade(t, Grader{Timeout: 2 * time.Second}, dir),
@@ -75,7 +75,7 @@ func TestCopiesOfANotebookShareNoFiles(t *testing.T) {
 	for _, name := range []string{"a.ipynb", "b.ipynb"} {
 		write(t, dir, name, "create store.db\ncreate $TMP/other.db\npassed x")
 	}
-	equal(t, "grades", grade(t, Grader{}, dir), "a.ipynb x true passed checked\nb.ipynb x true passed checked\n")
+	equal(t, "grades", grade(t, Grader{Jobs: 2}, dir), "a.ipynb x true passed checked\nb.ipynb x true passed checked\n")
 }
 
 func TestCSVHoldsNoFormula(t *testing.T) {

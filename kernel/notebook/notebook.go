@@ -2,8 +2,11 @@
 package notebook
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/loopbook/loopbook/kernel/worker"
 )
 
 // An object is a JSON object. A notebook stays in this form, so that whatever
@@ -30,8 +33,24 @@ const (
 
 func (c cell) isCode() bool { return c["cell_type"] == "code" }
 
+func (c cell) hasKnownType() bool {
+	return c.isCode() || c["cell_type"] == "markdown" || c["cell_type"] == "raw"
+}
+
+func (c cell) clearOutputs() { c["execution_count"], c["outputs"] = nil, []any{} }
+
+// unknownCells has a notice for each cell of a type from a later format, which might hold code.
+func (n *Notebook) unknownCells() (notices []string) {
+	for i, c := range n.cells {
+		if !c.hasKnownType() {
+			notices = append(notices, fmt.Sprintf("%s: cell %d is not run: its type, %.40q, is from a later notebook format.", n.Path, i+1, c["cell_type"]))
+		}
+	}
+	return notices
+}
+
 func (c cell) source() string {
-	text, _ := joinLines(c["source"])
+	text, _ := worker.JoinLines(c["source"])
 	return text
 }
 
@@ -59,18 +78,6 @@ func stringsIn(value any) []string {
 		}
 	}
 	return texts
-}
-
-// joinLines reads text that is stored whole or as an array of lines.
-func joinLines(value any) (text string, ok bool) {
-	switch value := value.(type) {
-	case string:
-		return value, true
-	case []any:
-		lines := stringsIn(value)
-		return strings.Join(lines, ""), len(lines) == len(value)
-	}
-	return "", false
 }
 
 // splitLines cuts text where Python's str.splitlines does, as Jupyter stores it.

@@ -49,6 +49,12 @@ func (r Runner) runFile(ctx context.Context, path string, input *lineReader) err
 	if err != nil {
 		return err
 	}
+	if language, _ := n.foreignLanguage(); language != "" && r.InPlace {
+		return n.notGo(language) // a guess is reason enough not to overwrite it
+	}
+	for _, notice := range n.unknownCells() {
+		fmt.Fprintln(r.Stderr, notice)
+	}
 	w, err := worker.Start(worker.Options{Dir: filepath.Dir(path)})
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -78,7 +84,7 @@ func (r Runner) runCells(ctx context.Context, n *Notebook, s *session, screen *s
 		}
 		if !c.runnable() {
 			if c.isCode() && !c.hasTag(tagSkip) {
-				c["execution_count"], c["outputs"] = nil, []any{}
+				c.clearOutputs()
 			}
 			continue
 		}
@@ -93,17 +99,4 @@ func (r Runner) runCells(ctx context.Context, n *Notebook, s *session, screen *s
 		}
 	}
 	return nil
-}
-
-// setLanguage records what Lab would on connecting to the kernel.
-func (n *Notebook) setLanguage(info object) {
-	metadata, ok := n.root["metadata"].(object)
-	if !ok {
-		metadata = object{}
-		n.root["metadata"] = metadata
-	}
-	metadata["language_info"] = info
-	if metadata["kernelspec"] == nil {
-		metadata["kernelspec"] = object{"name": "loopbook", "display_name": "Go (Loopbook)", "language": "go"}
-	}
 }

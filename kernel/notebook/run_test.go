@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/loopbook/loopbook/kernel/worker"
 )
 
 func saveOutputs(t *testing.T, path string) error {
@@ -26,8 +28,8 @@ func saved(t *testing.T, path string) string {
 		var texts []string
 		outputs, _ := c["outputs"].([]any)
 		for _, o := range outputs {
-			printed, _ := joinLines(lookup(o.(object), "text"))
-			shown, _ := joinLines(lookup(o.(object), "data", "text/plain"))
+			printed, _ := worker.JoinLines(lookup(o.(object), "text"))
+			shown, _ := worker.JoinLines(lookup(o.(object), "data", "text/plain"))
 			failed, _ := lookup(o.(object), "evalue").(string)
 			texts = append(texts, printed+shown+failed)
 		}
@@ -105,6 +107,7 @@ func TestAnEditDuringTheRunIsNotLost(t *testing.T) {
 }
 
 func TestAFailureEndsOnlyItsOwnNotebook(t *testing.T) {
+	timeOutWhenStuck(t)
 	t.Chdir(t.TempDir())
 	before := readText(t, write(t, ".", "a.ipynb", "print a", "panic oh", "print never"))
 	write(t, ".", "b.ipynb", "spin")
@@ -115,4 +118,39 @@ func TestAFailureEndsOnlyItsOwnNotebook(t *testing.T) {
 		"b.ipynb: In[1] was stopped: the cell ran for longer than 2s; the file is unchanged")
 	equal(t, "stdout", stdout.String(), "a\nc\n")
 	equal(t, "the failed file", readText(t, "a.ipynb"), before)
+}
+
+func TestANotebookInAnotherLanguageIsNotOverwritten(t *testing.T) {
+	for metadata, language := range map[string]string{
+		`"kernelspec": {"name": "python3"}`:                                            "python3",
+		`"kernelspec": {"name": "ir", "language": ""}, "language_info": {"name": "R"}`: "R",
+		`"language_info": {"name": "python", "version": "3.12.1"}`:                     "python",
+		`"language_info": {"name": "python"}`:                                          "python",
+		`"kernelspec": {"name": "loopbook"}, "language_info": {"name": "python"}`:      "",
+		`"kernelspec": {"name": "my-kernel"}, "language_info": {"name": "Go"}`:         "",
+	} {
+		before := `{"cells": [{"cell_type": "code", "source": "print a"}], "metadata": {` + metadata + `}}`
+		path := writeText(t, filepath.Join(t.TempDir(), "n.ipynb"), before)
+		err := saveOutputs(t, path)
+		if language == "" {
+			equal(t, metadata, fmt.Sprint(err, " ", saved(t, path)), "<nil> 1:a\n")
+		} else if !strings.Contains(fmt.Sprint(err), fmt.Sprintf("is a %q notebook", language)) || readText(t, path) != before {
+			t.Errorf("%s: got %v, and the file is %s", metadata, err, readText(t, path))
+		}
+	}
+}
+
+func TestACellFromALaterFormatIsKeptAndMentioned(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeText(t, "n.ipynb", `{"nbformat": 4, "nbformat_minor": 6,
+		"cells": [{"cell_type": "quiz", "question": "why"}, {"cell_type": "code", "source": "print a"}]}`)
+	var stderr strings.Builder
+	if err := (Runner{Stdout: io.Discard, Stderr: &stderr, InPlace: true}).Run(t.Context(), "n.ipynb"); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "stderr", stderr.String(), "n.ipynb: cell 1 is not run: its type, \"quiz\", is from a later notebook format.\n")
+	equal(t, "outputs", saved(t, "n.ipynb"), "<nil>: 1:a\n")
+	if !strings.Contains(readText(t, "n.ipynb"), `"question": "why"`) {
+		t.Error("the cell is lost")
+	}
 }

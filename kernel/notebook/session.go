@@ -55,11 +55,14 @@ func (s *session) execute(ctx context.Context, c cell, output worker.Output) (ou
 	}
 }
 
+// withTimeout is a variable so that tests can say when time is up.
+var withTimeout = context.WithTimeoutCause
+
 func withLimit(ctx context.Context, limit time.Duration, what string) (context.Context, context.CancelFunc) {
 	if limit <= 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%s ran for longer than %s", what, limit))
+	return withTimeout(ctx, limit, fmt.Errorf("%s ran for longer than %s", what, limit))
 }
 
 // describe says in one line why the latest cell failed.

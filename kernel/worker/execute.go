@@ -130,7 +130,7 @@ func (s *Supervisor) Interrupt() {
 	}
 	if e.stops++; e.stops == 1 {
 		go e.process.tell(kindInterrupt, request{ID: e.id})
-		time.AfterFunc(stopGrace, func() { s.endGrace(e) })
+		time.AfterFunc(s.stopGrace, func() { s.endGrace(e) })
 	} else if e.graceOver {
 		e.abandon()
 	}

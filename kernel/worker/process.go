@@ -139,9 +139,15 @@ func (p *process) handle(k kind, payload []byte) error {
 	case kindStderr:
 		s.output.stream(Stderr, string(payload))
 	case kindShow:
-		return with(payload, func(d displayed) { s.output.do(func(o Output) { o.Show(d.ID, d.Bundle) }) })
+		return with(payload, func(d displayed) {
+			p.dropMalformed(d.Bundle)
+			s.output.do(func(o Output) { o.Show(d.ID, d.Bundle) })
+		})
 	case kindUpdate:
-		return with(payload, func(d displayed) { s.output.do(func(o Output) { o.Update(d.ID, d.Bundle) }) })
+		return with(payload, func(d displayed) {
+			p.dropMalformed(d.Bundle)
+			s.output.do(func(o Output) { o.Update(d.ID, d.Bundle) })
+		})
 	case kindClear:
 		return with(payload, func(wait bool) { s.output.do(func(o Output) { o.Clear(wait) }) })
 	case kindJournal:
@@ -168,6 +174,7 @@ func with[T any](payload []byte, use func(T)) error {
 
 func (p *process) deliver(r reply) {
 	p.lastWords.release()
+	p.dropMalformed(r.Value)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if r.ID == p.awaited && p.reply != nil {

@@ -36,9 +36,10 @@ type Options struct {
 // A Supervisor keeps a worker alive. Its methods are safe for concurrent use:
 // Interrupt and Close act at once, and the others take turns.
 type Supervisor struct {
-	options Options
-	output  relay
-	journal journal
+	options   Options
+	stopGrace time.Duration
+	output    relay
+	journal   journal
 
 	turn     sync.Mutex // held for a whole request, or a restart
 	lastID   uint64
@@ -62,7 +63,7 @@ func Start(options Options) (_ *Supervisor, err error) {
 	if options.MemoryLimit, err = memoryLimit(options.MemoryLimit); err != nil {
 		return nil, err
 	}
-	s := &Supervisor{options: options}
+	s := &Supervisor{options: options, stopGrace: stopGrace}
 	if err := s.replaceProcess(); err != nil {
 		return nil, err
 	}

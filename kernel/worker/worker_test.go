@@ -128,6 +128,17 @@ func TestOutputOfChildProcesses(t *testing.T) {
 	wantEqual(t, run(s, "shell echo oops >&2"), "[oops\n]")
 }
 
+func TestAFormThatANotebookCannotHoldIsLeftOutWithAWord(t *testing.T) {
+	s := start(t, Options{})
+	out := &transcript{}
+	const bundle = `{"text/plain": ["a\n", "b"], "text/html": 42, "image/png": null, "application/x+json": [1]}`
+	outcome := s.Execute(Job{Cell: eval.Cell{Source: "bundle " + bundle}, Output: out})
+	wantEqual(t, fmt.Sprint(outcome.Value), "map[application/x+json:[1] text/plain:a\nb]")
+	const words = "[The output's \"image/png\" form is left out: it must be a string or a []byte.\n]" +
+		"[The output's \"text/html\" form is left out: it must be a string or a []byte.\n]"
+	wantEqual(t, out.String(), words+"show a\nb\n"+words)
+}
+
 func TestTextThatLooksLikeACrashIsOnlyOutput(t *testing.T) {
 	s := start(t, Options{})
 	wantEqual(t, run(s, "raw panic: not really\nvalue fine"), "[panic: not really\n]fine")
@@ -136,8 +147,11 @@ func TestTextThatLooksLikeACrashIsOnlyOutput(t *testing.T) {
 func TestOutputAfterTheCellSurvivesASilentJob(t *testing.T) {
 	s := start(t, Options{})
 	s.Execute(Job{Cell: eval.Cell{Source: "print unseen"}})
-	out, wait := begin(s, "later print late", nil)
+	cue := fake.NewCue()
+	defer cue.Close()
+	out, wait := begin(s, fmt.Sprint("later ", cue, " print late"), nil)
 	wait()
+	cue.Give()
 	out.await(t, "late\n")
 	wantEqual(t, out.String(), "late\n")
 }
@@ -157,8 +171,11 @@ func TestCrashRestoresDeclarations(t *testing.T) {
 
 func TestCrashBetweenCellsIsToldAtOnceAndToTheNextCell(t *testing.T) {
 	s := start(t, Options{})
-	out, wait := begin(s, "declare f\ndeclare varX\nlater unlock", nil)
+	cue := fake.NewCue()
+	defer cue.Close()
+	out, wait := begin(s, fmt.Sprint("declare f\ndeclare varX\nlater ", cue, " unlock"), nil)
 	wait()
+	cue.Give()
 	out.await(t, "gone: varX")
 	wantParts(t, run(s, "who"), "Since the last cell ran", "unlock of unlocked mutex", "gone: varX", "]f")
 	wantEqual(t, run(s, "who"), "f")
@@ -173,7 +190,7 @@ func TestDeclarationThatKillsTheRestoreIsDropped(t *testing.T) {
 func TestMemoryLimit(t *testing.T) {
 	s := start(t, Options{MemoryLimit: 128 << 20})
 	wantEqual(t, run(s, "declare f\nhoard 40\nvalue fits"), "fits")
-	wantParts(t, run(s, "hoard 300\nsleep 60000"), "fatal error: out of memory", "128 MiB", MemoryLimitVariable)
+	wantParts(t, run(s, "hoard 300\nhang"), "fatal error: out of memory", "128 MiB", MemoryLimitVariable)
 	wantEqual(t, run(s, "who"), "f")
 }
 
@@ -188,6 +205,7 @@ func TestMemoryLimitSetting(t *testing.T) {
 
 func TestStopAimsAtTheRunningCellOnly(t *testing.T) {
 	s := start(t, Options{})
+	s.stopGrace = time.Hour // however slow the machine, the second click is within it
 	pid := run(s, "pid")
 	for range 100 {
 		_, wait := begin(s, "wait", nil)
@@ -211,9 +229,8 @@ func TestJobThatWasStoppedWhileWaitingDoesNotRun(t *testing.T) {
 
 func TestSecondStopReplacesAStuckWorker(t *testing.T) {
 	s := start(t, Options{})
-	out, wait := begin(s, "declare f\ndeclare varX\nprint in\nsleep 600000", nil)
+	out, wait := begin(s, "declare f\ndeclare varX\nhang in", nil)
 	out.await(t, "in\n")
-	time.Sleep(100 * time.Millisecond) // for it to reach the sleep
 	s.Interrupt()
 	out.await(t, "press Stop again")
 	s.Interrupt()
@@ -256,7 +273,7 @@ func TestSizeLimits(t *testing.T) {
 
 func TestCloseEndsARunningCell(t *testing.T) {
 	s := start(t, Options{})
-	_, wait := begin(s, "sleep 600000", nil)
+	_, wait := begin(s, "hang", nil)
 	s.Close()
 	wantParts(t, wait(), "shutting down")
 	wantParts(t, run(s, "value x"), "shutting down")

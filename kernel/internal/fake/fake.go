@@ -3,6 +3,7 @@
 package fake
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -65,9 +66,20 @@ func (e *Evaluator) do(verb, text string, stop <-chan struct{}) eval.Outcome {
 	case "count":
 		e.count(number, stop)
 	case "later":
-		time.AfterFunc(50*time.Millisecond, func() { e.Run(eval.Cell{Source: text}) })
+		cue, command, _ := strings.Cut(text, " ")
+		go func() {
+			AwaitCue(cue)
+			e.Run(eval.Cell{Source: command})
+		}()
 	case "show":
 		display.HTML(text).Text(text + " again")
+	case "bundle":
+		var bundle display.Bundle
+		if err := json.Unmarshal([]byte(text), &bundle); err != nil {
+			return failed("compile error", err.Error())
+		}
+		display.Show(bundle)
+		return eval.Outcome{Value: bundle}
 	case "clear":
 		display.Clear()
 	case "read":
@@ -75,8 +87,9 @@ func (e *Evaluator) do(verb, text string, stop <-chan struct{}) eval.Outcome {
 		fmt.Fprintln(e.config.Stdout, line, err)
 	case "wait":
 		<-stop
-	case "sleep": // deaf to Stop
-		time.Sleep(time.Duration(number) * time.Millisecond)
+	case "hang": // deaf to Stop from the moment that it prints
+		fmt.Fprintln(e.config.Stdout, text)
+		time.Sleep(time.Hour)
 	case "declare":
 		e.declared = append(e.declared, text)
 		e.config.Journal([]eval.Entry{{Key: text, Data: []byte(text)}})
