@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"os"
@@ -20,8 +21,6 @@ const (
 	displayDiscount = 8
 	// A browser pays for each block: a display, or a run of text on one stream.
 	maxBlocks = 10_000
-	// Of the text that is left out, the end is shown: up to this many bytes and lines.
-	tailSize, tailLines = 2 << 10, 10
 )
 
 func outputLimit() (int, error) {
@@ -36,98 +35,44 @@ func outputLimit() (int, error) {
 	return int(limit), nil
 }
 
-// An allowance counts what a cell has on the screen, against its limit. Of the
-// rest it keeps the end, where a program tends to put its answer.
+// An allowance counts what a cell has on the screen, against its limit.
 type allowance struct {
 	limit, used int
 	lines       int
 	blocks      int
 	lastStream  string // empty after a display
 	exceeded    string // the limit that was passed, in words
-
-	omittedText     int
-	omittedDisplays int
-	tail            []byte
 }
 
-// takeText returns the part of text that may be shown.
-func (a *allowance) takeText(stream, text string) (shown string) {
-	if stream != a.lastStream {
-		a.startBlock(stream)
-	}
-	if a.exceeded == "" {
-		if shown = text; len(text) > a.limit-a.used {
-			shown = cutAt(text, a.limit-a.used)
-			a.exceeded = humanize.IBytes(uint64(a.limit)) + " of text"
-		}
-		shown = a.takeLines(shown)
-		a.used += len(shown)
-	}
-	if rest := text[len(shown):]; rest != "" {
-		a.omittedText += len(rest)
-		if a.tail = append(a.tail, rest...); len(a.tail) > 4*tailSize {
-			a.tail = append(a.tail[:0], a.tail[len(a.tail)-tailSize:]...)
-		}
-	}
-	return shown
-}
-
-// takeLines cuts text at the limit of lines, which rises with the limit of bytes.
-func (a *allowance) takeLines(text string) string {
-	limit := defaultLineLimit * max(1, a.limit/defaultOutputLimit)
-	size := 0
-	for line := range strings.Lines(text) {
-		if a.lines == limit {
-			a.exceeded = humanize.Comma(int64(limit)) + " lines"
-			break
-		}
-		if size += len(line); strings.HasSuffix(line, "\n") {
-			a.lines++
-		}
-	}
-	return text[:size]
-}
-
-// takeDisplay reports whether a display of the given size may be shown.
-func (a *allowance) takeDisplay(size int) bool {
-	a.startBlock("")
-	if a.used += size / displayDiscount; a.used > a.limit && a.exceeded == "" {
-		a.exceeded = humanize.IBytes(uint64(a.limit)*displayDiscount) + " of displays"
-	}
+// take counts text or a display, and reports whether all is still within the limits.
+func (a *allowance) take(it item) bool {
 	if a.exceeded != "" {
-		a.omittedDisplays++
+		return false
+	}
+	stream, kind, discount := it.name, "text", 1
+	if it.kind == displayMessage {
+		stream, kind, discount = "", "displays", displayDiscount
+	}
+	if stream == "" || stream != a.lastStream {
+		a.blocks++
+	}
+	a.lastStream = stream
+	a.used += len(it.text) + it.size/discount
+	a.lines += bytes.Count(it.text, []byte("\n"))
+
+	switch lineLimit := defaultLineLimit * max(1, a.limit/defaultOutputLimit); {
+	case a.lines > lineLimit:
+		a.exceeded = humanize.Comma(int64(lineLimit)) + " lines"
+	case a.used > a.limit:
+		a.exceeded = humanize.IBytes(uint64(a.limit)*uint64(discount)) + " of " + kind
+	case a.blocks > maxBlocks:
+		a.exceeded = humanize.Comma(maxBlocks) + " separate outputs"
 	}
 	return a.exceeded == ""
 }
 
-func (a *allowance) startBlock(stream string) {
-	a.lastStream = stream
-	if a.blocks++; a.blocks > maxBlocks && a.exceeded == "" {
-		a.exceeded = humanize.Comma(maxBlocks) + " separate outputs"
-	}
-}
-
 func (a *allowance) notice() string {
-	return "Output is cut off here, at the limit of " + a.exceeded + " for one cell. The program goes on; press Stop to end it.\n"
-}
-
-// takeSummary describes what was left out since it was last called, if anything.
-func (a *allowance) takeSummary() string {
-	var summary strings.Builder
-	if a.omittedDisplays > 0 {
-		fmt.Fprintf(&summary, "Displays left out: %s.\n", humanize.Comma(int64(a.omittedDisplays)))
-	}
-	if a.omittedText > 0 {
-		tail := strings.ToValidUTF8(string(a.tail[max(0, len(a.tail)-tailSize):]), "")
-		if a.omittedText > tailSize {
-			tail = "…" + tail
-		}
-		lines := strings.Split(strings.TrimSuffix(tail, "\n"), "\n")
-		fmt.Fprintf(&summary, "Text left out: %s. It ended with:\n%s\n",
-			humanize.IBytes(uint64(a.omittedText)), strings.Join(lines[max(0, len(lines)-tailLines):], "\n"))
-	}
-	a.omittedText, a.omittedDisplays, a.tail = 0, 0, nil
-	return summary.String()
+	return "Output is cut off: it passed the limit of " + a.exceeded + " for one cell. Stop ends a cell that is still running. It began with:\n"
 }
 
 // cutAt returns at most size bytes of text. It cuts inside a line only if that is

@@ -53,17 +53,17 @@ func (b *batch) flooded() bool { return len(b.items) > floodItems || b.size > fl
 func (b *batch) weight() int { return b.size + 256*len(b.items) }
 
 func (b *batch) addText(stream, text string) {
-	b.size += len(text)
-	if n := len(b.items) - 1; n >= 0 && b.items[n].kind == streamMessage && b.items[n].name == stream {
-		b.items[n].text = append(b.items[n].text, text...)
-	} else {
-		b.items = append(b.items, item{kind: streamMessage, name: stream, text: []byte(text)})
-	}
+	b.add(item{kind: streamMessage, name: stream, text: []byte(text)})
 }
 
+// add joins text to the text before it, if that is of the same stream.
 func (b *batch) add(it item) {
-	b.items = append(b.items, it)
-	b.size += it.size
+	b.size += it.size + len(it.text)
+	if n := len(b.items) - 1; n >= 0 && it.kind == streamMessage && b.items[n].kind == streamMessage && b.items[n].name == it.name {
+		b.items[n].text = append(b.items[n].text, it.text...)
+	} else {
+		b.items = append(b.items, it)
+	}
 }
 
 // compact drops what a later item of the batch clears or replaces, and joins the
@@ -90,11 +90,7 @@ func (b *batch) compact() {
 	}
 	*b = batch{}
 	for _, it := range slices.Backward(kept) {
-		if it.kind == streamMessage {
-			b.addText(it.name, string(it.text))
-		} else {
-			b.add(it)
-		}
+		b.add(it)
 	}
 }
 

@@ -41,7 +41,7 @@ type cellOutput struct {
 	batch     batch
 	compactAt int // the batch's weight at which it is next compacted
 	allowance allowance
-	noticed   bool              // that the allowance is used up
+	excerpt   excerpt
 	partial   map[string]string // by stream, the first bytes of a character
 	timer     *time.Timer       // nil while nothing waits
 	delay     time.Duration
@@ -61,28 +61,44 @@ func (o *cellOutput) Stream(name, text string) {
 }
 
 func (o *cellOutput) addText(name, text string) {
-	if text == "" {
-		return
-	}
-	if shown := o.allowance.takeText(name, text); shown != "" {
-		o.batch.addText(name, shown)
+	if text != "" {
+		o.add(item{kind: streamMessage, name: name, text: []byte(text)})
 	}
 }
 
 func (o *cellOutput) Show(id string, b display.Bundle) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if size := sizeOf(object(b)); o.allowance.takeDisplay(size) {
-		o.batch.add(item{kind: displayMessage, name: id, bundle: b, size: size})
-	}
+	o.add(item{kind: displayMessage, name: id, bundle: b, size: sizeOf(object(b))})
 	o.schedule()
+}
+
+// add takes text or a display. The one that passes the limit replaces the cell's
+// output with a notice and the beginning: below a flood nobody would find the notice.
+func (o *cellOutput) add(it item) {
+	o.excerpt.add(it)
+	switch {
+	case o.allowance.exceeded != "":
+	case o.allowance.take(it):
+		o.batch.add(it)
+	default:
+		o.excerpt.headClosed = true
+		o.batch.add(item{kind: clearMessage})
+		o.batch.addText(worker.Stderr, o.allowance.notice())
+		for _, first := range o.excerpt.head {
+			o.batch.add(first)
+		}
+		o.batch.compact()
+	}
 }
 
 // Update costs no allowance: it adds nothing to the screen.
 func (o *cellOutput) Update(id string, b display.Bundle) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.batch.add(item{kind: updateMessage, name: id, bundle: b, size: sizeOf(object(b))})
+	it := item{kind: updateMessage, name: id, bundle: b, size: sizeOf(object(b))}
+	o.excerpt.update(it)
+	o.batch.add(it)
 	o.schedule()
 }
 
@@ -90,17 +106,13 @@ func (o *cellOutput) Update(id string, b display.Bundle) {
 func (o *cellOutput) Clear(wait bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.allowance, o.noticed = allowance{limit: o.allowance.limit}, false
+	o.allowance, o.excerpt = allowance{limit: o.allowance.limit}, excerpt{}
 	o.batch.add(item{kind: clearMessage, wait: wait})
 	o.schedule()
 }
 
 // schedule follows each change to the batch.
 func (o *cellOutput) schedule() {
-	if o.allowance.exceeded != "" && !o.noticed {
-		o.noticed = true
-		o.batch.addText(worker.Stderr, o.allowance.notice())
-	}
 	if o.batch.flooded() && o.batch.weight() > o.compactAt {
 		o.batch.compact()
 		o.compactAt = 2 * o.batch.weight()
@@ -137,7 +149,7 @@ func (o *cellOutput) finish() {
 		o.addText(name, partial)
 	}
 	clear(o.partial)
-	if summary := o.allowance.takeSummary(); summary != "" {
+	if summary := o.excerpt.summary(); o.allowance.exceeded != "" && summary != "" {
 		o.batch.addText(worker.Stderr, summary)
 	}
 	o.mu.Unlock()

@@ -8,7 +8,9 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+	"unicode/utf8"
 
+	"github.com/loopbook/loopbook/kernel/wire"
 	"github.com/loopbook/loopbook/kernel/worker"
 	"github.com/loopbook/loopbook/tutorial/display"
 )
@@ -117,52 +119,82 @@ func TestCharacterSplitBetweenWritesStaysWhole(t *testing.T) {
 	}
 }
 
-func TestCapKeepsTheBeginningAndTheEnd(t *testing.T) {
+func numbers(from, to int) (lines string) {
+	for n := from; n < to; n++ {
+		lines += fmt.Sprintln(n)
+	}
+	return lines
+}
+
+func TestAFloodLeavesOneScreenWithTheNoticeFirst(t *testing.T) {
 	var s screen
-	o := newCellOutput(&s, 5)
+	o := newCellOutput(&s, 1000)
+	o.Show("bar", display.Bundle{"text/plain": "0%"})
+	o.Update("bar", display.Bundle{"text/plain": "100%"})
 	for n := range 100_000 {
 		o.Stream(worker.Stdout, fmt.Sprintln(n))
+		if n%100 == 0 {
+			o.flush()
+		}
 	}
 	o.Show("late", display.Bundle{"text/plain": "unseen"})
 	o.finish()
-	got := s.String()
-	if !strings.HasPrefix(got, "<stdout>0\n1\n<stderr>Output is cut off here") || !strings.HasSuffix(got, "\n99998\n99999\n") ||
-		!strings.Contains(got, "Displays left out: 1.\nText left out: 575 KiB. It ended with:\n99") || len(got) > 2*tailSize {
-		t.Errorf("got %q", got)
+	want := "<stderr>Output is cut off: it passed the limit of 1000 B of text for one cell. " +
+		"Stop ends a cell that is still running. It began with:\n<bar>100%<stdout>" + numbers(0, 9) +
+		"<stderr>Displays left out: 1.\nText left out: 575 KiB. It ended with:\n" + numbers(99_990, 100_000)
+	if s.String() != want {
+		t.Errorf("got  %q\nwant %q", &s, want)
 	}
 }
 
-func TestCapOnLines(t *testing.T) {
+func TestEachLimitIsExact(t *testing.T) {
+	lines := func(o *cellOutput, n int) { o.Stream(worker.Stdout, strings.Repeat("ab\n", n)) }
 	for _, c := range []struct {
-		limit, printed, shown int
-		notice                string
+		limit, most int
+		write       func(o *cellOutput, n int)
+		notice      string
 	}{
-		{defaultOutputLimit, 200_000, 200_000, ""},
-		{defaultOutputLimit, 200_002, 200_000, "200,000 lines"},
-		{2 * defaultOutputLimit, 500_000, 400_000, "400,000 lines"},
+		{defaultOutputLimit, 200_000, lines, "200,000 lines"},
+		{2 * defaultOutputLimit, 400_000, lines, "400,000 lines"},
+		{defaultOutputLimit, 2 << 20, func(o *cellOutput, n int) { o.Stream(worker.Stdout, strings.Repeat("é", n)) }, "4.0 MiB of text"},
+		{defaultOutputLimit, maxBlocks, func(o *cellOutput, n int) {
+			for i := range n {
+				o.Stream([]string{worker.Stdout, worker.Stderr}[i%2], "a\n")
+			}
+		}, "10,000 separate outputs"},
 	} {
-		var s screen
-		o := newCellOutput(&s, c.limit)
-		for range c.printed / 2 {
-			o.Stream(worker.Stdout, "a")
-			o.Stream(worker.Stdout, "b\nab\n")
-		}
-		o.finish()
-		shown, notice, _ := strings.Cut(s.String(), "<stderr>")
-		if shown != "<stdout>"+strings.Repeat("ab\n", c.shown) || !strings.Contains(notice, c.notice) || (notice == "") != (c.notice == "") {
-			t.Errorf("%+v: %d lines are shown, and then %q", c, strings.Count(shown, "\n"), notice)
+		for _, n := range []int{c.most, c.most + 1} {
+			var s screen
+			o := newCellOutput(&s, c.limit)
+			c.write(o, n)
+			o.finish()
+			got := s.String()
+			cut := strings.HasPrefix(got, "<stderr>Output is cut off: it passed the limit of "+c.notice)
+			if cut != (n > c.most) || cut != (len(got) < 3*excerptSize) || !utf8.ValidString(got) {
+				t.Errorf("%d against a limit of %s: %d bytes are shown: %.200q", n, c.notice, len(got), got)
+			}
 		}
 	}
 }
 
-func TestCapOnSeparateOutputs(t *testing.T) {
-	var s screen
-	o := newCellOutput(&s, defaultOutputLimit)
-	for range maxBlocks {
-		o.Stream(worker.Stdout, "a")
-		o.Stream(worker.Stderr, "b")
-	}
-	if o.finish(); len(s.blocks) != maxBlocks || !strings.Contains(s.String(), "10,000 separate outputs") {
-		t.Errorf("%d blocks are shown", len(s.blocks))
-	}
+func TestABurstOfRequestsIsDoomedToItsEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		inbox := make(chan *wire.Message, 1)
+		b := backlog{inbox: inbox}
+		go func() {
+			for range 30 {
+				inbox <- &wire.Message{Received: time.Now()}
+				time.Sleep(burstGap / 2)
+			}
+			time.Sleep(burstGap)
+			inbox <- &wire.Message{Received: time.Now()}
+		}()
+		b.next()
+		b.doomQueued()
+		for n := 2; n <= 31; n++ {
+			if _, doomed := b.next(); doomed != (n <= 30) {
+				t.Errorf("request %d: doomed is %v", n, doomed)
+			}
+		}
+	})
 }

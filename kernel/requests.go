@@ -50,7 +50,7 @@ func (k *kernel) dispatch(ch wire.Channel, request *wire.Message) (object, error
 	if ch == wire.Shell {
 		switch request.Header.Type {
 		case "execute_request":
-			return object{"status": "aborted", "execution_count": k.count}, nil
+			return object{"status": "aborted"}, nil // with no execution_count, which would be shown as the cell's
 		case "complete_request":
 			return with(request, k.complete)
 		case "inspect_request":
