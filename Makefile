@@ -24,7 +24,7 @@ RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
 # conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
 FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 
-.PHONY: help build lab test test-go test-other-go test-e2e lint bench classroom conformance generate notebooks dist clean
+.PHONY: help build lab test test-go test-other-go test-e2e test-wine lint bench classroom conformance generate notebooks dist clean
 .PHONY: test-env bench-env hub-env
 
 help: ## List these targets
@@ -49,6 +49,20 @@ test-other-go: ## Run the kernel's cases and the tests of types on the other rel
 
 test-e2e: build test-env ## Run the tests in real Jupyter and a browser (ARGS='-k slides')
 	.tools/test/bin/python -m pytest e2e $(ARGS)
+
+WINE ?= $(firstword $(wildcard /usr/lib/wine/wine64) wine)
+test-wine: export WINEPREFIX := $(CURDIR)/bin/wine
+test-wine: export WINEDEBUG := -all
+test-wine: WINDOWS := CGO_ENABLED=0 GOOS=windows GOARCH=amd64
+test-wine: ## Run the Windows build under Wine (needs Debian's wine64 and binutils-mingw-w64-x86-64)
+	$(WINDOWS) $(GO) build -o bin/ ./cmd/loopbook
+	$(WINE) wineboot --init
+	x86_64-w64-mingw32-ld --shared --entry 0 -o "$$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" \
+		install/testdata/bcryptprimitives.def
+	$(WINDOWS) $(GO) test -exec $(WINE) -run 'OnWindows|EndsWithTheWorker|Crash|Stop' ./install ./internal/pyenv ./kernel/worker
+	$(WINE) bin/loopbook.exe doctor
+	rm -rf bin/wine-course && $(WINE) bin/loopbook.exe init bin/wine-course
+	$(WINE) bin/loopbook.exe run bin/wine-course >/dev/null
 
 lint: test-env ## Run golangci-lint and ruff
 	if [ -x .tools/test/bin/golangci-lint ]; then .tools/test/bin/golangci-lint run; \

@@ -17,7 +17,7 @@ import (
 
 const pollInterval = 500 * time.Millisecond
 
-// An installer is a program that can build an environment.
+// An installer is a program that can build an environment. Its commands run in the folder above that.
 type installer struct {
 	name     string
 	commands func(program string, e Env) [][]string
@@ -44,9 +44,13 @@ func Installer() string {
 	return ""
 }
 
+// withConda keeps version ranges and the user's path off the command line. On
+// Windows conda is a batch file, in whose arguments <, > and & are the shell's.
 func withConda(program string, e Env) [][]string {
-	create := []string{program, "create", "--yes", "--prefix", e.Dir, "--override-channels", "--channel", "conda-forge"}
-	return [][]string{slices.Concat(create, e.Packages, e.CondaOnly)}
+	return [][]string{{
+		program, "create", "--yes", "--prefix", "." + string(filepath.Separator) + filepath.Base(e.Dir),
+		"--override-channels", "--channel", "conda-forge", "--file", filepath.Base(e.listPath()),
+	}}
 }
 
 func withUV(program string, e Env) [][]string {

@@ -43,6 +43,9 @@ func (e Env) stamp() string {
 	return strings.Join(slices.Concat([]string{e.Dir}, e.Packages, e.CondaOnly), "\n") + "\n"
 }
 
+// listPath is a file that names every package, one a line.
+func (e Env) listPath() string { return e.Dir + ".txt" }
+
 // BinDirs lists the folders that activating the environment puts on PATH.
 func (e Env) BinDirs() []string {
 	if runtime.GOOS == "windows" {
@@ -77,6 +80,9 @@ func (e Env) Ensure(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	defer log.Close()
+	if err := os.WriteFile(e.listPath(), []byte(strings.Join(slices.Concat(e.Packages, e.CondaOnly), "\n")+"\n"), 0o644); err != nil {
+		return err
+	}
 
 	var tried []string
 	for _, tool := range available {
@@ -105,6 +111,7 @@ func (e Env) create(ctx context.Context, tool installer, log, out io.Writer) err
 		fmt.Fprintln(log, "$", strings.Join(argv, " "))
 		output := &follower{status: status}
 		command := exec.CommandContext(ctx, argv[0], argv[1:]...)
+		command.Dir = filepath.Dir(e.Dir)
 		command.Stdout = io.MultiWriter(log, output)
 		command.Stderr = command.Stdout
 		command.WaitDelay = pollInterval

@@ -38,7 +38,7 @@ const succeed = `PATH=$SYSTEM_PATH; mkdir -p "$ENV_DIR/bin"; cp "$0" "$ENV_DIR/b
 
 func TestEachInstallerIsCalledInItsOwnWay(t *testing.T) {
 	for name, want := range map[string]string{
-		"conda":   "conda create --yes --prefix DIR --override-channels --channel conda-forge lab>=4 extra\n",
+		"conda":   "conda create --yes --prefix ./env --override-channels --channel conda-forge --file env.txt\n",
 		"uv":      "uv venv --no-project DIR\nuv pip install --python DIR lab>=4\n",
 		"python3": "python3 -m venv DIR\npython -m pip install --no-input lab>=4\n",
 	} {

@@ -25,8 +25,10 @@ func inheritedPipes(in, out uintptr) (requests, replies *os.File) {
 	return os.NewFile(in, "requests"), os.NewFile(out, "replies")
 }
 
-// killGroup ends p and the programs that its cells started.
-func killGroup(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
+// group returns a function that ends p and the programs that its cells started.
+func group(p *os.Process) (kill func(), err error) {
+	return func() { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }, nil
+}
 
 func (r *rawStream) pump() {
 	if conn, err := r.pipe.SyscallConn(); err == nil {

@@ -16,6 +16,7 @@ import (
 type process struct {
 	owner          *Supervisor
 	cmd            *exec.Cmd
+	killGroup      func()
 	pipes          []*os.File // our ends
 	requests       *sender
 	stdout, stderr *rawStream
@@ -64,6 +65,10 @@ func (s *Supervisor) startProcess() (_ *process, err error) {
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
+	if p.killGroup, err = group(p.cmd.Process); err != nil {
+		_, _ = p.cmd.Process.Kill(), p.cmd.Wait() // it has run no cell
+		return nil, err
+	}
 
 	p.requests = &sender{pipe: p.pipes[requests]}
 	p.lastWords.deliver = func(text string) { s.output.stream(Stderr, text) }
@@ -101,7 +106,7 @@ func (p *process) kill(cause *eval.Failure) {
 	defer p.mu.Unlock()
 	if !p.killed {
 		p.killed, p.cause = true, cause
-		killGroup(p.cmd.Process)
+		p.killGroup()
 	}
 }
 

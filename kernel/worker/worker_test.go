@@ -23,6 +23,10 @@ func TestMain(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == "go-worker" {
 		panic(Main())
 	}
+	if len(os.Args) == 3 && os.Args[1] == "await" {
+		fake.AwaitCue(os.Args[2])
+		return
+	}
 	os.Exit(m.Run())
 }
 
@@ -277,6 +281,23 @@ func TestCloseEndsARunningCell(t *testing.T) {
 	s.Close()
 	wantParts(t, wait(), "shutting down")
 	wantParts(t, run(s, "value x"), "shutting down")
+}
+
+func TestAProgramThatACellStartedEndsWithTheWorker(t *testing.T) {
+	s := start(t, Options{})
+	cue := fake.NewCue()
+	defer cue.Close()
+	wantEqual(t, run(s, fmt.Sprint("start await ", cue)), "")
+	child, err := cue.Accept()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer child.Close()
+	s.Close()
+	_ = child.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := io.ReadAll(child); os.IsTimeout(err) {
+		t.Error("it lives")
+	}
 }
 
 func TestMissingProgram(t *testing.T) {

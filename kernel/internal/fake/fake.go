@@ -112,6 +112,11 @@ func (e *Evaluator) misbehave(verb, text string, number int) eval.Outcome {
 		if err := cmd.Run(); err != nil {
 			return failed("exit", err.Error())
 		}
+	case "start": // this program again, with the words of text
+		self, _ := os.Executable()
+		if err := exec.Command(self, strings.Fields(text)...).Start(); err != nil {
+			return failed("exit", err.Error())
+		}
 	case "raw":
 		_, _ = io.WriteString(os.Stderr, text+"\n")
 	case "unlock":
