@@ -111,7 +111,8 @@ func checkKernelspec(ctx context.Context, j *jupyter) Finding {
 		return Finding{part, Broken, "there is no Jupyter data folder", "set JUPYTER_DATA_DIR to a folder"}
 	}
 	dir, mend := user.specDir(), reinstall
-	if seen := j.kernelspecDir(ctx); seen != "" && !sameFile(seen, dir) {
+	seen, listErr := j.kernelspecDir(ctx)
+	if seen != "" && !sameFile(seen, dir) {
 		// It hides the user's, which is the one that `loopbook install` writes.
 		dir, mend = seen, "delete "+seen+", then "+reinstall
 	}
@@ -129,23 +130,32 @@ func checkKernelspec(ctx context.Context, j *jupyter) Finding {
 	if self, _ := os.Executable(); !sameFile(program, self) {
 		return Finding{part, Broken, fmt.Sprintf("%s starts another Loopbook, %s", dir, program), mend}
 	}
+	switch {
+	case listErr != nil:
+		return Finding{part, Broken, j.program + " cannot list its kernels", "run `" + j.program + " kernelspec list`, which says why"}
+	case j != nil && seen == "":
+		return Finding{part, Broken, fmt.Sprintf("%s does not list %s", j.program, dir),
+			"set JUPYTER_DATA_DIR to what `" + j.program + " --data-dir` prints and " + reinstall +
+				", or add " + KernelName + " to allowed_kernelspecs if Jupyter's configuration sets that"}
+	}
 	return Finding{Part: part, Health: Working, Detail: dir}
 }
 
 // kernelspecDir returns the folder of the Loopbook kernel that j would start, or "".
-func (j *jupyter) kernelspecDir(ctx context.Context) string {
+func (j *jupyter) kernelspecDir(ctx context.Context) (string, error) {
 	if j == nil {
-		return ""
+		return "", nil
 	}
 	var listing struct {
 		Kernelspecs map[string]struct {
 			Dir string `json:"resource_dir"`
 		}
 	}
-	if output, err := j.ask(ctx, "kernelspec", "list", "--json"); err != nil || json.Unmarshal(output, &listing) != nil {
-		return ""
+	output, err := j.ask(ctx, "kernelspec", "list", "--json")
+	if err == nil {
+		err = json.Unmarshal(output, &listing)
 	}
-	return listing.Kernelspecs[KernelName].Dir
+	return listing.Kernelspecs[KernelName].Dir, err
 }
 
 func sameFile(a, b string) bool {

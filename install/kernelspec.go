@@ -12,6 +12,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 )
 
 // KernelName is the name by which notebooks and Jupyter know the kernel.
@@ -34,24 +36,37 @@ type kernelspec struct {
 type DataDir string
 
 // UserDir returns the data folder that every Jupyter of this user reads.
-func UserDir() (DataDir, error) {
+func UserDir() (DataDir, error) { return userDirOn(runtime.GOOS) }
+
+// userDirOn follows jupyter_core.paths.jupyter_data_dir.
+func userDirOn(system string) (DataDir, error) {
 	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
 		return DataDir(dir), nil
 	}
-	if dir := os.Getenv("APPDATA"); dir != "" && runtime.GOOS == "windows" {
-		return DataDir(filepath.Join(dir, "jupyter")), nil
+	variable, underHome, name := "XDG_DATA_HOME", ".local/share", "jupyter"
+	switch {
+	case system == "windows" && usePlatformDirs():
+		variable, underHome, name = "LOCALAPPDATA", "AppData/Local", "Jupyter"
+	case system == "windows":
+		variable, underHome = "APPDATA", "AppData/Roaming"
+	case system == "darwin" && usePlatformDirs():
+		underHome, name = "Library/Application Support", "Jupyter"
+	case system == "darwin":
+		variable, underHome, name = "", "Library", "Jupyter"
 	}
-	if dir := os.Getenv("XDG_DATA_HOME"); dir != "" && runtime.GOOS != "darwin" {
-		return DataDir(filepath.Join(dir, "jupyter")), nil
+	if dir := os.Getenv(variable); dir != "" {
+		return DataDir(filepath.Join(dir, name)), nil
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return "", fmt.Errorf("cannot find your Jupyter folder: %w; set JUPYTER_DATA_DIR", err)
 	}
-	if runtime.GOOS == "darwin" {
-		return DataDir(filepath.Join(home, "Library", "Jupyter")), nil
-	}
-	return DataDir(filepath.Join(home, ".local", "share", "jupyter")), nil
+	return DataDir(filepath.Join(home, underHome, name)), nil
+}
+
+func usePlatformDirs() bool {
+	value, set := os.LookupEnv("JUPYTER_PLATFORM_DIRS")
+	return set && !slices.Contains([]string{"no", "n", "false", "off", "0", "0.0"}, strings.ToLower(value))
 }
 
 // PrefixDir returns the data folder of the Python environment at prefix.
