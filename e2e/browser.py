@@ -24,6 +24,7 @@ from selenium.webdriver.remote.webelement import WebElement
 from sandbox import BINARY, environment, free_port, run, stop, wait_for
 
 SLIDE_SIZE = (1280, 720)
+SLIDE = "section.present > section.present"
 
 # Lab renders only the cells in view unless told otherwise.
 SETTINGS = {
@@ -207,43 +208,72 @@ class Lab(Page):
 class Slides(Page):
     """A RISE slide show, at the size of a small projector."""
 
-    def open(self, notebook: Path, *, trusted: bool = False) -> None:
+    def open(self, notebook: Path, size: tuple[int, int] = SLIDE_SIZE) -> None:
         self.driver.get("about:blank")
         self.server.end_kernels()
-        name = self._copy_in(notebook, trusted)
-        self.resize(*SLIDE_SIZE)
+        name = self._copy_in(notebook, trusted=False)
+        self.resize(*size)
         self._visit("/rise/", name)
-        self.find(".reveal.ready section.present")
+        self.wait_until_open(name)
 
+    def wait_until_open(self, name: str) -> None:
         def connected() -> bool:
-            return any(kernel["connections"] for kernel in self.server.request("/api/kernels"))
+            return any(session["path"] == name and session["kernel"]["connections"] for session in self.server.request("/api/sessions"))
 
         wait_for(connected, "the kernel")
+        self.find(".reveal.loopbook-ready")
 
     def current(self) -> WebElement:
-        return self.find("section.present:not(.stack)")
+        return self.find(SLIDE)
 
     def position(self) -> int:
         """Return the number of the slide on show, from 1."""
-        return self.find_all(".slides > section > section").index(self.current()) + 1
+        return self.js("return [...document.querySelectorAll('.slides > section > section')].indexOf(arguments[0]) + 1", self.current())
 
     def slides(self) -> Iterator[int]:
         """Show each slide in turn with all its fragments, counting from 1."""
-        count = "return [...document.querySelectorAll('.slides > section')].map(s => s.querySelectorAll('section').length)"
+        count = "return [...document.querySelectorAll('.slides > section')].map(s => s.querySelectorAll(':scope > section').length)"
         number = 0
         for across, stacked in enumerate(self.js(count)):
             for down in range(stacked):
                 number += 1
                 self.js("location.hash = arguments[0]", f"#/{across}/{down}/999")
-                wait_for(lambda number=number: self.position() == number, f"slide {number}", 20)
+                wait_for(lambda number=number: self.position() == number, f"slide {number}")
                 yield number
 
     def go_to(self, number: int) -> None:
         next(shown for shown in self.slides() if shown == number)
 
-    def next(self) -> None:
-        """Press Space, as a presenter does."""
-        ActionChains(self.driver).send_keys(Keys.SPACE).perform()
+    def press(self, *keys: str, holding: str | None = None) -> None:
+        actions = ActionChains(self.driver)
+        (actions.key_down(holding).send_keys(*keys).key_up(holding) if holding else actions.send_keys(*keys)).perform()
+
+    def wait_for_text(self, text: str) -> None:
+        wait_for(lambda: text in self.current().text, f"{text!r} on the slide")
+
+    def run_all(self) -> None:
+        """Run every cell with the presenter's keys, and stay on the last slide."""
+        self.press(Keys.END)
+        wait_for(lambda: self.position() == len(self.find_all(".slides > section > section")), "the last slide")
+        self.press("r")
+        wait_for(lambda: "have run" in self.notice() or "failed" in self.notice(), "the cells to finish", 300)
+
+    def notice(self) -> str:
+        return self.js("return document.querySelector('.loopbook-notice')?.textContent ?? ''")
+
+    def settle(self) -> None:
+        """Wait until the slide's layout is the same for several frames."""
+        script = """const [slide, done] = arguments;
+            const layout = () => JSON.stringify([...slide.querySelectorAll('.jp-Cell')].map(cell => cell.getBoundingClientRect()));
+            const watch = (before, frames) => requestAnimationFrame(
+                () => frames ? watch(layout(), layout() === before ? frames - 1 : 3) : done());
+            watch('', 3)"""
+        self.driver.execute_async_script(script, self.current())
+
+    def scale(self) -> float:
+        """Return the slide's size on the screen, as a multiple of its style sheet's."""
+        self.settle()
+        return self.js("return arguments[0].getBoundingClientRect().width / arguments[0].offsetWidth", self.current())
 
     def overflow(self) -> int:
         """Return how many pixels of the slide lie off the screen, in the worst direction."""
@@ -254,4 +284,5 @@ class Slides(Page):
             return Math.max(0,
                 ...boxes.flatMap(box => [-box.top, -box.left, box.bottom - innerHeight, box.right - innerWidth]),
                 ...clipped.map(node => node.scrollWidth - node.clientWidth - 1))"""
+        self.settle()
         return round(self.js(script, self.current()))

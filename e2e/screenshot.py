@@ -10,7 +10,6 @@ from pathlib import Path
 
 from browser import Lab, Slides, serve
 from drivers import DRIVERS, open_browser
-from sandbox import BINARY, run
 
 SETTLE = 0.4  # seconds for the browser to paint
 
@@ -25,8 +24,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--run", action="store_true", help="run all cells first")
     parser.add_argument("--trusted", action="store_true", help="sign the notebook; a fresh clone's is not")
     parser.add_argument("--cell", action="append", help="only this cell, by id or by number from 0; may be repeated")
-    parser.add_argument("--height", type=int, default=1400, help="of a notebook's screen, which is 1280 wide")
-    parser.add_argument("--slides", action="store_true", help="each slide at 1280x720, and how far it overflows")
+    parser.add_argument("--height", type=int, default=1400, help="of a notebook's screen")
+    parser.add_argument("--width", type=int, default=1280, help="of the screen; a slide's is 16:9")
+    parser.add_argument("--slides", action="store_true", help="each slide, and how far it had to shrink")
     return parser.parse_args()
 
 
@@ -34,7 +34,7 @@ def shoot_notebook(options: argparse.Namespace, folder: Path) -> None:
     with serve("lab", folder) as server, open_browser(options.browser, dark_system=options.dark_system) as driver:
         lab = Lab(server, driver)
         lab.open(options.notebook, trusted=options.trusted)
-        lab.resize(1280, options.height)
+        lab.resize(options.width, options.height)
         lab.js("jupyterapp.shell.collapseLeft()")
         if options.run:
             lab.run_all()
@@ -53,17 +53,16 @@ def shoot_notebook(options: argparse.Namespace, folder: Path) -> None:
 
 def shoot_slides(options: argparse.Namespace, folder: Path) -> None:
     copy = Path(shutil.copy(options.notebook, folder))
-    if options.run:
-        run(BINARY, "run", "--inplace", "--allow-errors", copy, cwd=folder)
     with serve("slides", copy) as server, open_browser(options.browser, dark_system=options.dark_system) as driver:
         show = Slides(server, driver)
-        show.open(copy, trusted=options.trusted or options.run)
+        show.open(copy, (options.width, options.width * 9 // 16))
+        if options.run:
+            show.run_all()
         for number in show.slides():
-            time.sleep(SETTLE)
+            scale, overflow = show.scale(), show.overflow()
             path = options.out / f"{copy.stem}-slide-{number:02}.png"
             show.screenshot(path)
-            overflow = show.overflow()
-            print(f"{path}  OVERFLOWS by {overflow} px" if overflow else path)
+            print(f"{path}  at {scale:.0%}" + (f", OVERFLOWS by {overflow} px" if overflow else ""))
 
 
 def main() -> None:

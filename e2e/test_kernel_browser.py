@@ -1,5 +1,6 @@
 """The kernel under JupyterLab in a browser: floods, prompts, a refresh and a second client."""
 
+import pytest
 from selenium.webdriver.common.keys import Keys
 
 from sandbox import wait_for, write_notebook
@@ -27,18 +28,26 @@ def test_endless_print_can_be_stopped(lab, tmp_path):
     lab.run_cell(0, wait=False)
     wait_for(lambda: "Output is cut off" in lab.output(0), "the notice")
     stop(lab)
-    shown = lab.output(0)
-    assert shown.splitlines()[:200000] == [f"still going {i}" for i in range(200000)]
-    assert "interrupted" in shown[-2000:]
+    lines = lab.output(0).splitlines()
+    assert lines[0].startswith("Output is cut off") and lines[1:11] == [f"still going {i}" for i in range(10)]
+    assert len(lines) < 30 and "interrupted" in "".join(lines[-5:])
     lab.run_cell(1)
     assert lab.output(1).strip() == "42"
 
 
-def test_run_all_ends_at_the_first_failure(lab, tmp_path):
-    open_cells(lab, tmp_path, "1", "no such thing", *['fmt.Println("ran")'] * 30)
-    for _ in range(3):
-        lab.run_all()
-        assert "ran" not in "".join(lab.output(cell) for cell in range(2, 32))
+@pytest.mark.parametrize("end", ["error", "stop"])
+def test_the_cells_behind_a_failure_do_not_run_and_get_no_number(lab, tmp_path, end):
+    open_cells(lab, tmp_path, "1", 'fmt.Scanln()\npanic("oh")', *['fmt.Println("ran")'] * 30)
+    lab.run_all(wait=False)
+    prompt = lab.find(".jp-Stdin-input")  # by now all the cells are queued
+    if end == "error":
+        prompt.send_keys(Keys.ENTER)
+    else:
+        lab.command("notebook:interrupt-kernel")
+    prompts = "return [...document.querySelectorAll('.jp-InputPrompt')].map(prompt => prompt.textContent)"
+    wait_for(lambda: "[*]:" not in lab.js(prompts), "the cells to end")
+    assert lab.js(prompts) == ["[1]:", "[2]:", *["[ ]:"] * 30]
+    assert not any(lab.output(cell) for cell in range(2, 32))
 
 
 def test_prompt_is_answered_in_the_page(lab, tmp_path):

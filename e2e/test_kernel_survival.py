@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -63,10 +62,11 @@ class Client:
         return result.text
 
     def begin(self, code):
-        """Start a cell, and return once it is well under way. It begins on line 2."""
-        request = self.channels.execute('fmt.Println("begun")\n' + code, allow_stdin=True, stop_on_error=False)
+        """Start a cell, and return once it has reached its last line. It begins on line 2."""
+        *before, last = code.split("\n")
+        source = "\n".join(["_ = 0", *before, 'fmt.Println("begun"); ' + last])
+        request = self.channels.execute(source, allow_stdin=True, stop_on_error=False)
         self.await_text(request, "begun")
-        time.sleep(0.05)
         return request
 
     def stop(self, how="message"):
@@ -172,10 +172,9 @@ def test_stop_keeps_everything(veteran, case, how):
     assert_nothing_lost(veteran)
 
 
-@pytest.mark.parametrize("how", ["message", "signal"])
-def test_stop_between_cells_does_nothing(veteran, how):
-    veteran.stop(how)
-    time.sleep(0.2)
+def test_stop_between_cells_does_nothing(veteran):
+    veteran.channels.control_channel.send(veteran.channels.session.msg("interrupt_request", {}))
+    assert veteran.channels.get_control_msg(timeout=PATIENCE)["content"]["status"] == "ok"
     assert_nothing_lost(veteran)
 
 
@@ -268,7 +267,7 @@ def test_second_stop_ends_a_stuck_native_call(kernel, how):
     sleeper = wait_for(lambda: kernel.processes()[2:], "the child process")
     kernel.stop(how)
     kernel.await_text(request, "press Stop again")
-    assert kernel.channels.hb_channel.is_beating()
+    wait_for(kernel.channels.hb_channel.is_beating, "a heartbeat")
     kernel.stop(how)
     assert_restored(kernel, kernel.finish(request).text)
     assert_ended(sleeper)

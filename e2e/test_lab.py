@@ -34,7 +34,7 @@ def test_run_all_prints_the_four_lines_live(lab):
         lab.js(WATCH, lab.cell(name), name)
     lab.run_all()
     for name in PING_PONG_CELLS:
-        wait_for(lambda name=name: lab.output(name).strip() == PING_PONG.strip(), f"the four lines of {name}", 20)
+        wait_for(lambda name=name: lab.output(name).strip() == PING_PONG.strip(), f"the four lines of {name}")
         seen = [text.strip() for text in lab.js("return seen[arguments[0]]", name)]
         assert "Start ping\nStart pong" in seen, "the first lines waited for the cell to end"
     assert all(lab.js("return [...jupyterapp.shell.currentWidget.model.cells].map(c => c.type !== 'code' || c.executionCount)"))

@@ -1,12 +1,16 @@
 """Jupyter's other front ends, and our own commands beside them."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import nbformat
 import pexpect
+import pytest
 
-from sandbox import BINARY, NOTEBOOKS, PATIENCE, run, write_notebook
+from sandbox import BINARY, NOTEBOOKS, PATIENCE, free_port, run, stop, wait_for, write_notebook
 
 CELLS = ["n := 6", 'fmt.Println("got", n*7)\nfmt.Fprintln(os.Stderr, "careful")\ndisplay.HTML("<b>a\\nb</b>")', "n + 1"]
 
@@ -38,6 +42,27 @@ def test_run_saves_what_nbconvert_saves(tmp_path):
     run("jupyter", "nbconvert", "--execute", "--inplace", "--allow-errors", "--ExecutePreprocessor.record_timing=False", theirs)
     run(BINARY, "run", "--inplace", "--allow-errors", ours)
     assert ours.read_text() == theirs.read_text()
+
+
+def test_a_malformed_display_leaves_the_notebook_valid(tmp_path):
+    path = write_notebook(tmp_path / "n.ipynb", 'display.Show(display.Bundle{"text/html": 42})\ndisplay.Bundle{"image/png": nil}')
+    assert '"text/html" form is left out' in run(BINARY, "run", "--inplace", path).stderr
+    nbformat.validate(nbformat.read(path, as_version=4))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Jupyter opens the browser through a file")
+def test_lab_opens_the_browser_on_an_address_and_takes_the_users_options(tmp_path):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
+    browser.chmod(0o755)
+    port = free_port()
+    argv = [BINARY, "lab", tmp_path / "course", "--port", str(port), "--", "--LabApp.default_url=/lab/mine"]
+    server = subprocess.Popen(argv, env={**os.environ, "BROWSER": str(browser)}, stdin=subprocess.DEVNULL)
+    try:
+        address = wait_for(lambda: opened.exists() and opened.read_text(), "the browser to be opened")
+    finally:
+        stop(server)
+    assert address.startswith(f"http://127.0.0.1:{port}/lab/mine?token=")
 
 
 def test_console():

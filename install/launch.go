@@ -9,8 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 const loopback = "127.0.0.1"
@@ -24,7 +26,7 @@ type Server struct {
 }
 
 // Lab opens JupyterLab on the given notebook and its folder. The notebooks in
-// trust are marked as safe, so that their saved pictures are interactive.
+// trust are marked as safe, so that Jupyter does not warn of them.
 // It returns when the server ends; on Unix the process becomes the server.
 func (s Server) Lab(ctx context.Context, notebook string, trust []string) error {
 	j, err := s.prepare(ctx, false)
@@ -61,7 +63,9 @@ func (s Server) Slides(ctx context.Context, notebook string) error {
 	if err != nil {
 		return err
 	}
-	command.Env = append(command.Env, "JUPYTERLAB_SETTINGS_DIR="+settings)
+	dataDirs := append([]string{settings}, filepath.SplitList(os.Getenv("JUPYTER_PATH"))...)
+	command.Env = append(command.Env, "JUPYTERLAB_SETTINGS_DIR="+settings,
+		"JUPYTER_PATH="+strings.Join(dataDirs, string(os.PathListSeparator)))
 	return become(command)
 }
 
@@ -97,7 +101,6 @@ func (s Server) command(ctx context.Context, j *jupyter, route, notebook string)
 		return nil, err
 	}
 	args := []string{
-		"lab",
 		"--ServerApp.ip=" + loopback,
 		"--ServerApp.root_dir=" + filepath.Dir(notebook),
 		// By default the server drops output before the kernel's own cap is reached,
@@ -116,7 +119,21 @@ func (s Server) command(ctx context.Context, j *jupyter, route, notebook string)
 	if os.Geteuid() == 0 {
 		args = append(args, "--allow-root")
 	}
-	fmt.Fprintf(s.Progress, "Starting JupyterLab %s in %s. Press Ctrl+C twice to stop it.\n", j.version, filepath.Dir(notebook))
-	// The server answers Ctrl+C itself, by asking whether to stop.
-	return j.command(context.WithoutCancel(ctx), slices.Concat(args, s.Args)...), nil
+	if runtime.GOOS == "linux" {
+		// Jupyter would open the browser on a file in a hidden folder, which a snap
+		// or Flatpak browser may not read, and Windows cannot find from WSL.
+		args = append(args, "--ServerApp.use_redirect_file=False")
+	}
+	// Jupyter refuses an option that is given twice, so the user's replaces ours.
+	args = slices.DeleteFunc(args, func(ours string) bool {
+		return slices.ContainsFunc(s.Args, func(theirs string) bool { return optionName(theirs) == optionName(ours) })
+	})
+	fmt.Fprintf(s.Progress, "Starting JupyterLab %s in %s. Press %s to stop it.\n", j.version, filepath.Dir(notebook), stopKeys)
+	// The server answers Ctrl+C itself.
+	return j.command(context.WithoutCancel(ctx), slices.Concat([]string{"lab"}, args, s.Args)...), nil
+}
+
+func optionName(arg string) string {
+	name, _, _ := strings.Cut(arg, "=")
+	return name
 }

@@ -1,8 +1,9 @@
 package install
 
 import (
-	_ "embed" // for the settings
+	"embed"
 	"encoding/json"
+	"io/fs"
 	"strings"
 )
 
@@ -13,8 +14,9 @@ var (
 	// slideSettings make Shift+Enter run a cell without leaving its slide.
 	//go:embed settings/slides.json
 	slideSettings []byte
-	//go:embed settings/slides.css
-	slideStyle string
+	// slideExtension is a JupyterLab extension, under the folder where a data folder has it.
+	//go:embed labextensions
+	slideExtension embed.FS
 )
 
 // settings returns ours, by the ID of the JupyterLab plugin that reads them.
@@ -25,9 +27,6 @@ func settings() (map[string]map[string]any, error) {
 			return nil, err
 		}
 	}
-	// RISE reads a style sheet only from the notebook's folder, which is the
-	// user's. Its overlay is HTML, so ours travels there.
-	plugins["jupyterlab-rise:plugin"]["overlay"] = "<style>" + slideStyle + "</style>"
 	return plugins, nil
 }
 
@@ -41,10 +40,11 @@ func writeLabDefaults(dir DataDir) error {
 	if err != nil {
 		return err
 	}
-	return writeFiles(string(dir), map[string][]byte{"lab/settings/overrides.d/loopbook.json": data})
+	return writeWithExtension(string(dir), map[string][]byte{"lab/settings/overrides.d/loopbook.json": data})
 }
 
-// writeSlideSettings fills a folder of user settings, which any Jupyter can be given.
+// writeSlideSettings fills a folder that any Jupyter can be given, both for its
+// user settings and as a data folder.
 func writeSlideSettings(dir string) error {
 	plugins, err := settings()
 	if err != nil {
@@ -56,6 +56,19 @@ func writeSlideSettings(dir string) error {
 		if files[name], err = json.Marshal(values); err != nil {
 			return err
 		}
+	}
+	return writeWithExtension(dir, files)
+}
+
+func writeWithExtension(dir string, files map[string][]byte) error {
+	err := fs.WalkDir(slideExtension, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name], err = slideExtension.ReadFile(name)
+		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	return writeFiles(dir, files)
 }

@@ -52,7 +52,9 @@ func slidesCommand() *cobra.Command {
 		Short: "Present a notebook as slides with live cells",
 		Long: `Present a notebook in the browser, with cells that you can edit and run.
 Space goes on, Shift+Space goes back, Shift+Enter runs a cell and stays on its
-slide, and T opens the speaker's notes.
+slide, B adds a cell, H gives an exercise's next hint, R runs the cells before the
+slide, and T opens the speaker's notes. The show starts with no outputs, and never
+changes the notebook.
 
 This uses the Jupyter on PATH if it has jupyterlab_rise, and otherwise the private
 one that ` + "`loopbook lab`" + ` describes. Once that exists, it needs no network.`,
@@ -91,8 +93,8 @@ func initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init DIR",
 		Short: "Write the course's notebooks into a folder",
-		Long: `Write the course's notebooks into DIR, creating it if need be. A file that is
-already there is never overwritten: delete or rename it to get a fresh copy.`,
+		Long: `Write the course's notebooks into DIR, with no outputs. A file that is already
+there is never overwritten: delete or rename it to get a fresh copy.`,
 		Example: "  loopbook init course",
 		Args:    arguments(1, 1, "one folder"),
 		RunE: action(func(args []string) error {
