@@ -118,6 +118,7 @@ func (s *Session) reset() {
 	for name := range s.imports {
 		gone = append(gone, Entry{Key: name})
 	}
+	rt.ResetLibraries()
 	clear(s.imports)
 	clear(s.bindings)
 	s.write(gone)

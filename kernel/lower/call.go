@@ -36,6 +36,9 @@ func (f *function) lowerCall(instr *ssa.Call) {
 	} else {
 		f.lowerPlainCall(instr, len(*instr.Referrers()) > 0 || watcher != nil)
 	}
+	if !isAwait(instr) && mayHaveWaited(&instr.Call) {
+		f.exitIfStopped()
+	}
 	if watcher != nil {
 		err := f.parts(instr)[len(f.parts(instr))-1]
 		f.emit("if %s.Tab != 0 { %s(%[1]s) }", err, f.helper("unread", watcher, signature(takes(err.layout))))

@@ -12,7 +12,6 @@ package lower
 import (
 	"go/types"
 	"reflect"
-	"time"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -25,8 +24,7 @@ func (f *function) lowerGo(instr *ssa.Go) {
 }
 
 func (f *function) channelOf(v ssa.Value) rt.Channel {
-	t := f.typeOf(v.Type())
-	return rt.Channel{Layout: t.Layout(), Timed: t.Elem.Native == reflect.TypeFor[time.Time]()}
+	return rt.Channel{Layout: f.layoutOf(v.Type())}
 }
 
 func (f *function) lowerMakeChan(instr *ssa.MakeChan) {

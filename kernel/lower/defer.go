@@ -76,6 +76,10 @@ func (f *function) lowerDefer(instr *ssa.Defer) {
 	} else {
 		defers = f.defers()
 	}
+	if isRelease(&instr.Call) {
+		f.bind("deferRelease", &instr.Call, defers.String(), func(d unsafe.Pointer, call func()) { (*rt.Defers)(d).DeferRelease(call) })
+		return
+	}
 	f.bind("defer", &instr.Call, defers.String(), func(d unsafe.Pointer, call func()) { (*rt.Defers)(d).Defer(call) })
 }
 

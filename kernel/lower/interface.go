@@ -143,15 +143,17 @@ func (f *function) compareInterfaces(op token.Token, x, y ssa.Value) string {
 func (f *function) methodCallee(call *ssa.CallCommon) callee {
 	receiver := f.inRegister(call.Value)
 	own := f.layoutOf(call.Method.Signature())
-	if replacement := rt.Replacement(call.Method.FullName()); replacement != nil && linkName(call.Value.Type()) == "sync.Locker" {
-		layout := withReceiver(receiver.layout, own)
-		return callee{f.sharedHelper(call.Method.Name(), replacement, layout), layout, []string{receiver.String()}}
-	}
 	index := slices.IndexFunc(sortedMethods(call.Value.Type().Underlying().(*types.Interface)), func(m *types.Func) bool { return m.Id() == call.Method.Id() })
 	method := f.registers.add(withReceiver(wordLayout, own))
+	iface, replaced := f.typeOf(call.Value.Type()), replacementsFor(call.Method)
 	find := func(i forge.Interface) unsafe.Pointer {
 		if i.Tab == 0 {
 			rt.NilDereference()
+		}
+		if replaced != nil {
+			if replacement := replaced[reflect.TypeOf(iface.Unwrap(i))]; replacement != nil {
+				return replacement
+			}
 		}
 		return i.MethodFunc(index)
 	}

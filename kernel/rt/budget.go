@@ -101,7 +101,7 @@ func (s *Scope) confine(f func(), interval time.Duration, enough func() bool) (s
 func (s *Scope) lastLine() host.Position {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, trace := range append([]Trace{s.trace}, s.others...) {
+	for _, trace := range []Trace{s.trace, s.other} {
 		if len(trace) > 0 {
 			return trace[0].Position
 		}

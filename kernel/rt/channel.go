@@ -2,7 +2,6 @@ package rt
 
 import (
 	"reflect"
-	"time"
 	"unsafe"
 
 	"github.com/loopbook/loopbook/kernel/rt/forge"
@@ -10,10 +9,9 @@ import (
 
 // A Channel makes the helpers for channels of one layout. Unlike yaegi's own
 // operations, they can be stopped and can be shared by goroutines.
-type Channel struct {
-	Layout reflect.Type
-	Timed  bool // its values are times, so a timer may be what sends them
-}
+// Each ends a stopped goroutine both before and after its work: what lets it go on
+// may be a deferred call that Stop has run, such as a producer's close.
+type Channel struct{ Layout reflect.Type }
 
 // Make is make(chan T, size).
 func (c Channel) Make(size int) unsafe.Pointer {
@@ -25,19 +23,24 @@ func (c Channel) Make(size int) unsafe.Pointer {
 
 // Send is ch <- *value.
 func (c Channel) Send(ch, value unsafe.Pointer) {
+	t := currentThread()
+	t.exitIfStopped()
+	defer t.exitIfStopped() // also in place of the panic, if Stop has closed ch
 	channel, v := forge.Retype(ch, c.Layout), forge.At(c.Layout.Elem(), value)
 	if !channel.TrySend(v) {
-		wait([]reflect.SelectCase{{Dir: reflect.SelectSend, Chan: channel, Send: v}}, false)
+		t.wait([]reflect.SelectCase{{Dir: reflect.SelectSend, Chan: channel, Send: v}})
 	}
 }
 
 // Receive is *dst, ok = <-ch.
 func (c Channel) Receive(ch, dst unsafe.Pointer) (ok bool) {
-	channel := forge.Retype(ch, c.Layout)
+	t, channel := currentThread(), forge.Retype(ch, c.Layout)
+	t.exitIfStopped()
 	v, ok := channel.TryRecv()
 	if !v.IsValid() {
-		_, v, ok = wait([]reflect.SelectCase{{Dir: reflect.SelectRecv, Chan: channel}}, c.Timed && ch != nil)
+		_, v, ok = t.wait([]reflect.SelectCase{{Dir: reflect.SelectRecv, Chan: channel}})
 	}
+	t.exitIfStopped()
 	forge.Store(dst, v)
 	return ok
 }
@@ -56,10 +59,12 @@ type Case struct {
 // value was received, and a value for each case that receives.
 func Select(cases []Case, blocks bool) func([]reflect.Value) []reflect.Value {
 	return func(args []reflect.Value) []reflect.Value {
-		ready, timed := make([]reflect.SelectCase, len(cases), len(cases)+1), false
+		t := currentThread()
+		t.exitIfStopped()
+		defer t.exitIfStopped()
+		ready := make([]reflect.SelectCase, len(cases), len(cases)+1)
 		for i, c := range cases {
 			ready[i], args = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: args[0]}, args[1:]
-			timed = timed || c.Timed && !ready[i].Chan.IsNil()
 			if c.Sends {
 				ready[i].Dir, ready[i].Send, args = reflect.SelectSend, args[0], args[1:]
 			}
@@ -67,7 +72,7 @@ func Select(cases []Case, blocks bool) func([]reflect.Value) []reflect.Value {
 		chosen, received, ok := reflect.Select(append(ready, reflect.SelectCase{Dir: reflect.SelectDefault}))
 		if chosen == len(cases) {
 			if chosen = -1; blocks {
-				chosen, received, ok = wait(ready, timed)
+				chosen, received, ok = t.wait(ready)
 			}
 		}
 		results := append(make([]reflect.Value, 0, 2+len(cases)), reflect.ValueOf(chosen), reflect.ValueOf(ok))
@@ -83,27 +88,11 @@ func Select(cases []Case, blocks bool) func([]reflect.Value) []reflect.Value {
 }
 
 // wait is a blocking select that Stop ends.
-func wait(cases []reflect.SelectCase, timed bool) (chosen int, received reflect.Value, ok bool) {
-	t := currentThread()
-	cases = append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(t.scope.stopped)})
-	if block := func() { chosen, received, ok = reflect.Select(cases) }; timed {
-		block()
-	} else {
-		park(block)
-	}
-	if chosen == len(cases)-1 {
+func (t *thread) wait(cases []reflect.SelectCase) (chosen int, received reflect.Value, ok bool) {
+	defer wakings.Add(1)
+	chosen, received, ok = reflect.Select(append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(t.scope.stopped)}))
+	if chosen == len(cases) {
 		t.exit()
 	}
 	return chosen, received, ok
-}
-
-func sleep(d time.Duration) {
-	t := currentThread()
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-t.scope.stopped:
-		t.exit()
-	}
 }

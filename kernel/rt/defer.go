@@ -2,15 +2,21 @@ package rt
 
 import (
 	"runtime"
+	"slices"
 	"sync/atomic"
 )
 
 // Defers holds the deferred calls of one running function.
 type Defers struct {
-	calls     []func()
+	calls     []deferred
 	panicking bool
 	value     any   // of the panic
 	trace     Trace // of the panic, if it came from another goroutine
+}
+
+type deferred struct {
+	call     func()
+	releases bool
 }
 
 // panics counts the deferred calls that are running for a panic. While there are
@@ -30,7 +36,11 @@ func (d *Defers) guard(body func(*Defers)) {
 }
 
 // Defer is the defer statement.
-func (d *Defers) Defer(call func()) { d.calls = append(d.calls, call) }
+func (d *Defers) Defer(call func()) { d.calls = append(d.calls, deferred{call: call}) }
+
+// DeferRelease defers an Unlock or a Done. An exit or a deadlock runs these alone: it
+// would have ended a program, but here the lock lives on, and the next cell needs it.
+func (d *Defers) DeferRelease(call func()) { d.calls = append(d.calls, deferred{call, true}) }
 
 // unwind must be deferred. It takes over a panic, runs the calls that remain,
 // and raises the panic again unless one of them recovered it.
@@ -40,6 +50,11 @@ func (d *Defers) unwind() {
 	}
 	t := currentThread()
 	if t.skipsDefers() {
+		for _, c := range slices.Backward(d.calls) {
+			if c.releases {
+				c.call()
+			}
+		}
 		return
 	}
 	// No value means a return or a Goexit, and a Goexit cancels an earlier panic.
@@ -55,7 +70,7 @@ func (d *Defers) unwind() {
 	defer d.unwind() // has work only if a call below does not return
 	for len(d.calls) > 0 {
 		last := len(d.calls) - 1
-		call := d.calls[last]
+		call := d.calls[last].call
 		d.calls = d.calls[:last]
 		d.invoke(call)
 	}

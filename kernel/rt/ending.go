@@ -28,7 +28,7 @@ type Ending struct {
 	Message string
 	Value   any // of a panic
 	Trace   Trace
-	Others  []Trace // the other goroutines of a deadlock
+	Others  []Trace // the other goroutines of a deadlock, the newest first
 }
 
 // panicEnding must be called while the panic is still on the stack.
@@ -75,8 +75,7 @@ func (e *Ending) Report() string {
 			places = append(places, place)
 		}
 	}
-	slices.Sort(places)
-	for _, place := range places[:min(len(places), 5)] {
+	for _, place := range slices.Sorted(slices.Values(places[:min(len(places), 5)])) {
 		heading := "another goroutine waits at"
 		if counts[place] > 1 {
 			heading = fmt.Sprint(counts[place], " other goroutines wait at")

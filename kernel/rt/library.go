@@ -1,21 +1,49 @@
 package rt
 
 import (
-	"context"
 	"fmt"
 	"log"
+	"maps"
+	"net/http"
+	"net/rpc"
 	"os"
+	"reflect"
+	"strings"
 	"sync"
-	"time"
 
 	"github.com/loopbook/loopbook/kernel/packages/shim/native"
 )
 
 // Replacement returns what a cell calls in place of a library function or
 // method, by its full name, or nil. It takes its arguments in the same way.
-func Replacement(name string) any { return replacements()[name] }
+func Replacement(name string) any { return replacements[name] }
 
-var replacements = sync.OnceValue(func() map[string]any {
+// ReplacedMethods returns the replacements for methods of this name, by the type
+// of the receiver, which is a pointer. Calls through an interface need them.
+func ReplacedMethods(name string) map[reflect.Type]any { return replacedMethods[name] }
+
+var (
+	replacements    map[string]any
+	replacedMethods = map[string]map[reflect.Type]any{}
+)
+
+func init() {
+	replacements = listReplacements()
+	maps.Copy(replacements, flagDefiners())
+	for name, replacement := range replacements {
+		_, method, isMethod := strings.Cut(name, ").")
+		if t := reflect.TypeOf(replacement); isMethod && t.In(0).Kind() == reflect.Pointer {
+			if replacedMethods[method] == nil {
+				replacedMethods[method] = map[reflect.Type]any{}
+			}
+			replacedMethods[method][t.In(0)] = replacement
+		}
+	}
+	readLocker := reflect.TypeOf(new(sync.RWMutex).RLocker())
+	replacedMethods["Lock"][readLocker], replacedMethods["Unlock"][readLocker] = readLock, readUnlock
+}
+
+func listReplacements() map[string]any {
 	return map[string]any{
 		// These reach the console.
 		"fmt.Print":   func(a ...any) (int, error) { return fmt.Fprint(standardFile{os.Stdout}, a...) },
@@ -41,46 +69,65 @@ var replacements = sync.OnceValue(func() map[string]any {
 		"(*log.Logger).Fatal":   func(l *log.Logger, a ...any) { fatal(l, fmt.Sprint(a...)) },
 		"(*log.Logger).Fatalf":  func(l *log.Logger, f string, a ...any) { fatal(l, fmt.Sprintf(f, a...)) },
 		"(*log.Logger).Fatalln": func(l *log.Logger, a ...any) { fatal(l, fmt.Sprintln(a...)) },
+		"flag.Parse":            parseCommandLine,
+		"(*flag.FlagSet).Parse": parseFlags,
 
-		// These can be stopped.
-		"time.Sleep":             sleep,
-		"(*sync.Cond).Wait":      waitCond,
-		"(sync.Locker).Lock":     lockLocker,
-		"(sync.Locker).Unlock":   unlockLocker,
-		"(*sync.Mutex).Lock":     lockMutex,
-		"(*sync.Mutex).Unlock":   unlockMutex,
-		"(*sync.RWMutex).Lock":   lockRWMutex,
-		"(*sync.RWMutex).RLock":  readLock,
-		"(*sync.RWMutex).Unlock": unlockRWMutex,
-		"(*sync.WaitGroup).Wait": waitGroup,
+		// These wait in a way that can be stopped, or end such a wait.
+		"time.Sleep":               sleep,
+		"sync.OnceFunc":            onceFunc,
+		"(*sync.Cond).Broadcast":   broadcastCond,
+		"(*sync.Cond).Signal":      signalCond,
+		"(*sync.Cond).Wait":        waitCond,
+		"(*sync.Mutex).Lock":       lockMutex,
+		"(*sync.Mutex).Unlock":     unlockMutex,
+		"(*sync.Once).Do":          doOnce,
+		"(*sync.RWMutex).Lock":     lockRWMutex,
+		"(*sync.RWMutex).RLock":    readLock,
+		"(*sync.RWMutex).RUnlock":  readUnlock,
+		"(*sync.RWMutex).TryLock":  tryLockRWMutex,
+		"(*sync.RWMutex).TryRLock": tryReadLock,
+		"(*sync.RWMutex).Unlock":   unlockRWMutex,
+		"(*sync.WaitGroup).Add":    addToGroup,
+		"(*sync.WaitGroup).Done":   leaveGroup,
+		"(*sync.WaitGroup).Wait":   waitGroup,
+		"os/signal.Notify":         notifyOfSignals,
+		"os/signal.Stop":           stopSignals,
 
-		// These start goroutines, or may end a wait that looks like a deadlock.
-		"(*sync.WaitGroup).Go": goInGroup,
-		"time.AfterFunc":       afterFunc,
-		"(*time.Timer).Reset":  resetTimer,
-		"(*time.Timer).Stop":   stopTimer,
-		"context.AfterFunc": func(ctx context.Context, f func()) func() bool {
-			return context.AfterFunc(ctx, spawned("a context's callback", f))
-		},
-		"context.WithDeadlineCause": withDeadlineCause,
-		"context.WithDeadline": func(ctx context.Context, due time.Time) (context.Context, context.CancelFunc) {
-			return withDeadlineCause(ctx, due, nil)
-		},
-		"context.WithTimeout": func(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
-			return withDeadlineCause(ctx, time.Now().Add(d), nil)
-		},
-		"context.WithTimeoutCause": func(ctx context.Context, d time.Duration, cause error) (context.Context, context.CancelFunc) {
-			return withDeadlineCause(ctx, time.Now().Add(d), cause)
-		},
+		// These keep a goroutine in its cell's scope.
+		"(*sync.WaitGroup).Go":             goInGroup,
+		"time.AfterFunc":                   afterFunc,
+		"context.AfterFunc":                afterContext,
+		"runtime/pprof.Do":                 withLabels,
+		"runtime/pprof.SetGoroutineLabels": setLabels,
+
+		// These take a name over from an earlier run, as flagDefiners do.
+		"archive/zip.RegisterCompressor":   registerCompressor,
+		"archive/zip.RegisterDecompressor": registerDecompressor,
+		"database/sql.Register":            registerDriver,
+		"encoding/gob.Register":            registerGob,
+		"encoding/gob.RegisterName":        registerGobName,
+		"image.RegisterFormat":             registerImageFormat,
+		"runtime/pprof.NewProfile":         newProfile,
+		"(*net/http.ServeMux).Handle":      handle,
+		"(*net/http.ServeMux).HandleFunc":  handleFunc,
+		"(*net/rpc.Server).HandleHTTP":     serveRPC,
+		"(*net/rpc.Server).Register":       registerService,
+		"(*net/rpc.Server).RegisterName":   registerNamedService,
+
+		"net/http.Handle":      func(pattern string, h http.Handler) { handle(http.DefaultServeMux, pattern, h) },
+		"net/http.HandleFunc":  func(pattern string, h http.HandlerFunc) { handle(http.DefaultServeMux, pattern, h) },
+		"net/rpc.HandleHTTP":   func() { serveRPC(rpc.DefaultServer, rpc.DefaultRPCPath, rpc.DefaultDebugPath) },
+		"net/rpc.Register":     func(receiver any) error { return registerService(rpc.DefaultServer, receiver) },
+		"net/rpc.RegisterName": func(name string, receiver any) error { return registerNamedService(rpc.DefaultServer, name, receiver) },
 
 		// These would show the kernel and the interpreter.
-		"runtime.NumGoroutine":     func() int { return countGoroutines().all },
+		"runtime.NumGoroutine":     countGoroutines,
 		"runtime/debug.Stack":      func() []byte { return []byte(traceback().String() + "\n") },
 		"runtime/debug.PrintStack": func() { _, _ = fmt.Fprintln(Stderr(), traceback()) },
 
 		"github.com/loopbook/loopbook/kernel/packages/shim/native.Pull": pull,
 	}
-})
+}
 
 func exit(status int) {
 	currentThread().endProgram(&Ending{Kind: Exited, Message: fmt.Sprint("exit status ", status)})

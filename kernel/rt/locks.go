@@ -1,132 +1,207 @@
 package rt
 
+// Each operation of package sync that waits, or that ends a wait, is one function
+// here. The state stays in the learner's value, and the waiters stand in a queue.
+
 import (
+	"reflect"
 	"runtime"
 	"sync"
-	"sync/atomic"
+	"unsafe"
+
+	"github.com/loopbook/loopbook/kernel/rt/forge"
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
-// awaitAside makes a wait of package sync stoppable: another goroutine does the
-// waiting. If the caller has been stopped by then, that one calls giveBack.
-func awaitAside(wait, giveBack func()) (stopped bool) {
+// acquire returns with the lock held, or ends a stopped goroutine without it.
+func acquire[L any](l *L, reads bool, try func(*L) bool, release func(*L)) {
+	t, q := currentThread(), queueOf(l)
+	held := false
+	// Most waits are shorter than a trip through the queue.
+	for attempts := 4; !held && attempts > 0 && q.isEmpty(); attempts-- {
+		if held = try(l); !held {
+			runtime.Gosched()
+		}
+	}
+	if !held {
+		w := &waiter{try: func() bool { return try(l) }, reads: reads}
+		q.join(w)
+		held = q.await(t, w)
+	}
+	if held && !t.mustExit() {
+		return
+	}
+	if held {
+		release(l) // it may be free only because Stop ran its holder's deferred calls
+		q.admit()
+	}
+	t.exit()
+}
+
+// skipsUnlock reports whether the caller was stopped at a point where it did not
+// hold the lock that it is to release. Go would end the process for that.
+func skipsUnlock[L any](l *L, isFree func(*L) bool) bool {
 	t := currentThread()
-	var settled atomic.Bool
-	done := make(chan any, 1)
-	go func() {
-		defer func() { done <- recover() }()
-		park(wait)
-		if settled.Swap(true) {
-			giveBack()
-		}
-	}()
-	var fault any
-	park(func() {
-		select {
-		case fault = <-done:
-		case <-t.scope.stopped:
-			stopped = !settled.Swap(true)
-		}
-	})
-	if fault != nil {
-		panic(fault)
-	}
-	return stopped
+	return t.scope.isStopped() && (t.givenUp.CompareAndSwap((*byte)(unsafe.Pointer(l)), nil) || isFree(l))
 }
 
-func acquire(try func() bool, lock, unlock func()) {
-	const attempts = 4 // most waits are shorter than starting a goroutine
-	for range attempts {
-		if try() {
-			return
-		}
-		runtime.Gosched()
-	}
-	if awaitAside(lock, unlock) {
-		currentThread().exit()
-	}
-}
-
-func lockMutex(m *sync.Mutex)     { acquire(m.TryLock, m.Lock, m.Unlock) }
-func lockRWMutex(m *sync.RWMutex) { acquire(m.TryLock, m.Lock, m.Unlock) }
-func readLock(m *sync.RWMutex)    { acquire(m.TryRLock, m.RLock, m.RUnlock) }
-
-func unlockMutex(m *sync.Mutex)     { unlock(m) }
-func unlockRWMutex(m *sync.RWMutex) { unlock(m) }
-
-// unlock skips the deferred Unlock that follows a stopped Cond.Wait, which gave
-// the lock up and never took it back.
-func unlock(l sync.Locker) {
-	if s := currentThread().scope; s.ending.Load() == nil || !s.adjustReleased(l, -1) {
+func isFree[L interface {
+	sync.Locker
+	TryLock() bool
+}](l L) bool {
+	free := l.TryLock()
+	if free {
 		l.Unlock()
 	}
+	return free
 }
 
-func (s *Scope) adjustReleased(l sync.Locker, by int) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.released == nil {
-		s.released = map[sync.Locker]int{}
+func lockMutex(m *sync.Mutex) { acquire(m, false, (*sync.Mutex).TryLock, (*sync.Mutex).Unlock) }
+
+func unlockMutex(m *sync.Mutex) {
+	if !skipsUnlock(m, isFree) {
+		m.Unlock()
 	}
-	if s.released[l]+by < 0 {
-		return false
-	}
-	s.released[l] += by
-	return true
+	queueOf(m).admit()
 }
 
-// lockLocker and unlockLocker serve calls through the interface, as in cond.L.Lock().
-func lockLocker(l sync.Locker) {
-	switch l := l.(type) {
-	case *sync.Mutex:
-		lockMutex(l)
-	case *sync.RWMutex:
-		lockRWMutex(l)
-	default:
-		l.Lock()
-	}
+func lockRWMutex(m *sync.RWMutex) { acquire(m, false, (*sync.RWMutex).TryLock, (*sync.RWMutex).Unlock) }
+
+func tryLockRWMutex(m *sync.RWMutex) bool {
+	defer queueOf(m).admit() // even a try that fails shuts others out for a moment
+	return m.TryLock()
 }
 
-func unlockLocker(l sync.Locker) {
-	if isMutex(l) {
-		unlock(l)
+func unlockRWMutex(m *sync.RWMutex) {
+	if !skipsUnlock(m, isFree) {
+		m.Unlock()
+	}
+	queueOf(m).admitReaders()
+	queueOf(m).admit()
+}
+
+func readLock(m *sync.RWMutex) { acquire(m, true, (*sync.RWMutex).TryRLock, (*sync.RWMutex).RUnlock) }
+
+// tryReadLock fails while a writer waits, as in Go.
+func tryReadLock(m *sync.RWMutex) bool { return queueOf(m).isEmpty() && m.TryRLock() }
+
+func readUnlock(m *sync.RWMutex) {
+	if !skipsUnlock(m, isFree) {
+		m.RUnlock()
+	}
+	queueOf(m).admit()
+}
+
+// callLocker calls Lock or Unlock as a cell would.
+func callLocker(l sync.Locker, name string, method func(sync.Locker)) {
+	if replacement, found := ReplacedMethods(name)[reflect.TypeOf(l)]; found {
+		call := forge.FuncPointer(replacement)
+		(*(*func(unsafe.Pointer))(unsafe.Pointer(&call)))(reflect.ValueOf(l).UnsafePointer())
 	} else {
-		l.Unlock()
+		method(l)
 	}
-}
-
-func isMutex(l sync.Locker) bool {
-	switch l.(type) {
-	case *sync.Mutex, *sync.RWMutex:
-		return true
-	}
-	return false
 }
 
 func waitCond(c *sync.Cond) {
-	passOn := func() {
-		c.Signal() // the one that woke us was meant for a live waiter
-		c.L.Unlock()
-	}
-	if awaitAside(c.Wait, passOn) {
-		t := currentThread()
-		if isMutex(c.L) {
-			t.scope.adjustReleased(c.L, +1)
+	t, q, w := currentThread(), queueOf(c), new(waiter)
+	q.join(w)
+	callLocker(c.L, "Unlock", sync.Locker.Unlock)
+	retaken := false
+	defer func() {
+		if lock := reflect.ValueOf(c.L); !retaken && lock.Kind() == reflect.Pointer {
+			t.givenUp.Store((*byte)(lock.UnsafePointer()))
 		}
+	}()
+	signalled := q.await(t, w)
+	if signalled && t.mustExit() {
+		signalCond(c) // it was meant for a waiter that goes on
+	}
+	if !signalled || t.mustExit() {
 		t.exit()
 	}
+	callLocker(c.L, "Lock", sync.Locker.Lock)
+	retaken = true
 }
 
-func waitGroup(wg *sync.WaitGroup) {
-	if awaitAside(wg.Wait, func() {}) {
-		currentThread().exit()
+func signalCond(c *sync.Cond) {
+	c.Signal() // panics if c is a copy
+	asked := 0
+	queueOf(c).admitWhile(func(*waiter) bool {
+		asked++
+		return asked == 1
+	})
+}
+
+func broadcastCond(c *sync.Cond) {
+	c.Broadcast()
+	queueOf(c).admitWhile(func(*waiter) bool { return true })
+}
+
+func addToGroup(wg *sync.WaitGroup, delta int) {
+	if delta < 0 && currentThread().scope.isStopped() && machine.Counter(wg) < -delta {
+		return // a deferred Done too many is not what ended the cell
 	}
+	wg.Add(delta)
+	queueOf(wg).admit()
+}
+
+func leaveGroup(wg *sync.WaitGroup) { addToGroup(wg, -1) }
+
+func waitGroup(wg *sync.WaitGroup) {
+	t, q := currentThread(), queueOf(wg)
+	w := &waiter{try: func() bool { return machine.Counter(wg) <= 0 }}
+	if !w.try() {
+		if q.join(w); !q.await(t, w) {
+			t.exit()
+		}
+	}
+	if machine.Counter(wg) == 0 {
+		wg.Wait() // at once; it tells the race detector of the order
+	}
+	t.exitIfStopped()
 }
 
 func goInGroup(wg *sync.WaitGroup, f func()) {
 	wg.Add(1)
-	call := spawned("a goroutine", f)
-	go func() {
-		defer wg.Done()
-		call()
-	}()
+	spawn(func() {
+		defer leaveGroup(wg) // after a panic has been printed
+		survive("a goroutine", f)
+	})
+}
+
+// doOnce does not count a call that Stop cut short, so the next one starts afresh.
+func doOnce(o *sync.Once, f func()) {
+	once := machine.OpenOnce(o)
+	if once.Done.Load() {
+		return
+	}
+	lockMutex(&once.Running)
+	defer unlockMutex(&once.Running)
+	if once.Done.Load() {
+		return
+	}
+	returned := false
+	defer func() { once.Done.Store(returned || !currentThread().scope.isStopped()) }()
+	f()
+	returned = true
+}
+
+// onceFunc is sync.OnceFunc, which would turn a Stop into a panic.
+func onceFunc(f func()) func() {
+	var once sync.Once
+	var fault any
+	return func() {
+		doOnce(&once, func() {
+			defer func() {
+				if fault = recover(); fault != nil {
+					fault = translate(fault)
+					Panic(fault) // from here, so that the first traceback goes into f
+				}
+			}()
+			f()
+		})
+		if fault != nil {
+			Panic(fault)
+		}
+	}
 }

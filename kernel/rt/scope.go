@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/goroutine"
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
 // grace is how long deferred calls may run after a Stop.
@@ -16,15 +17,18 @@ type Scope struct {
 	stopped              chan struct{}
 	ending               atomic.Pointer[Ending]
 	finished, hasSpawned atomic.Bool
-	goroutines           atomic.Int64 // spawned, and not ended
-	meter                *meter       // nil for a cell, which may take any number of steps
+	goroutines           atomic.Int64  // spawned, and not ended
+	callbacks            atomic.Int64  // given to timers and contexts, and not yet called
+	main                 atomic.Uint64 // the ID of its main goroutine
+	moved                atomic.Bool   // that has run since the watch last looked
+	claims               sync.Map      // the entries that it has made in registries
+	meter                *meter        // nil for a cell, which may take any number of steps
 
 	mu        sync.Mutex
-	trace     Trace   // of the main goroutine, or its coroutine, as it left
-	others    []Trace // of the rest
+	trace     Trace // of the main goroutine, or its coroutine, as it left
+	other     Trace // of the first of the rest
 	unwinding map[uintptr]int
 	graceEnds time.Time
-	released  map[sync.Locker]int // by a Cond.Wait that was stopped
 	unhandled *Ending
 }
 
@@ -42,13 +46,18 @@ func (s *Scope) Interrupt() {
 func (s *Scope) Stopped() <-chan struct{} { return s.stopped }
 
 // HasGoroutines reports whether a goroutine that the scope started has yet to end.
-func (s *Scope) HasGoroutines() bool { return s.goroutines.Load() > 0 }
+func (s *Scope) HasGoroutines() bool { return s.callbacks.Load() > 0 || s.goroutines.Load() > 0 }
+
+func (s *Scope) isStopped() bool { return s.ending.Load() != nil }
 
 func (s *Scope) stop(why *Ending) (first bool) {
+	if s.isStopped() {
+		return false
+	}
+	hurryPolls() // first, so that whoever is woken by another's deferred call finds its flag up
 	if !s.ending.CompareAndSwap(nil, why) {
 		return false
 	}
-	hurryPolls()
 	close(s.stopped)
 	return true
 }
@@ -56,17 +65,27 @@ func (s *Scope) stop(why *Ending) (first bool) {
 // Run runs main as a program's main goroutine. It returns nil if main returned.
 func (s *Scope) Run(main func()) *Ending {
 	done := s.start(outsider, main)
-	watch := newDeadlockWatch()
-	defer watch.timer.Stop()
+	defer s.awaitUnwinding()
+	watch, ticker := newWatch(s), time.NewTicker(lookInterval)
+	defer ticker.Stop()
 	for {
 		select {
 		case ending := <-done:
 			return s.finish(ending)
-		case <-watch.timer.C:
-			if s.ending.Load() == nil && watch.look() {
-				s.stop(&Ending{Kind: Fatal, Message: deadlockMessage})
-			}
+		case <-ticker.C:
 		}
+		if deadlock := watch.look(); deadlock != nil && !s.stop(deadlock) {
+			// It is in a library's wait, such as io.Pipe's. If that ever ends, so does it.
+			s.note(&thread{}, deadlock.Trace)
+			return s.finish(nil)
+		}
+	}
+}
+
+// awaitUnwinding lets a stopped scope's deferred calls run before the next cell does.
+func (s *Scope) awaitUnwinding() {
+	for began := time.Now(); s.isStopped() && s.goroutines.Load() > 0 && time.Since(began) < 2*grace; {
+		time.Sleep(time.Millisecond)
 	}
 }
 
@@ -74,6 +93,7 @@ func (s *Scope) start(parent *thread, main func()) <-chan *Ending {
 	done := make(chan *Ending, 1)
 	go func() {
 		parent.fork(s, false).adopt()
+		s.main.Store(machine.GoroutineID())
 		ending := &Ending{Kind: Fatal, Message: "runtime.Goexit ended the main goroutine"}
 		defer func() { done <- ending }()
 		defer func() {
@@ -91,10 +111,6 @@ func (s *Scope) start(parent *thread, main func()) <-chan *Ending {
 func (s *Scope) finish(own *Ending) *Ending {
 	s.finished.Store(true)
 	stop := s.ending.Load()
-	deadlocked := stop != nil && stop.Message == deadlockMessage
-	if deadlocked && s.hasSpawned.Load() {
-		time.Sleep(grace) // for the other goroutines to say where they were
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -104,24 +120,20 @@ func (s *Scope) finish(own *Ending) *Ending {
 		return own
 	}
 	ending := *stop
-	if ending.Trace == nil {
-		ending.Trace = s.trace
-	}
-	if deadlocked {
-		ending.Others = s.others
+	if ending.Trace == nil || ending.Message == deadlockMessage && s.trace != nil {
+		ending.Trace = s.trace // a census sees only the ends of a deep stack
 	}
 	return &ending
 }
 
 // note records where a goroutine was when the scope stopped.
 func (s *Scope) note(t *thread, trace Trace) {
-	const maxOthers = 1000
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !t.spawned && s.trace == nil {
 		s.trace = trace
-	} else if t.spawned && trace != nil && len(s.others) < maxOthers {
-		s.others = append(s.others, trace)
+	} else if t.spawned && s.other == nil {
+		s.other = trace
 	}
 }
 

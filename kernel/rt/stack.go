@@ -75,10 +75,13 @@ func stack() iter.Seq[stackFrame] {
 	}
 }
 
+// The registers may be those of another goroutine, which is at rest.
+//
+//go:norace
 func siteIn(registers []reflect.Value) *Site {
 	for _, v := range registers {
-		if v.Kind() == reflect.Pointer && v.Type() == reflect.TypeFor[*Site]() {
-			return (*Site)(v.UnsafePointer())
+		if v.Kind() == reflect.Pointer && v.Type() == reflect.TypeFor[*Site]() && v.CanAddr() {
+			return *(**Site)(v.Addr().UnsafePointer())
 		}
 	}
 	return nil
@@ -97,11 +100,19 @@ func userSites() iter.Seq[*Site] {
 
 func traceback() (trace Trace) {
 	for site := range userSites() {
-		if last := len(trace) - 1; last >= 0 && trace[last].Position == site.Position {
-			trace[last].Repeats++
-		} else {
-			trace = append(trace, Call{Position: site.Position})
-		}
+		trace = trace.from(site)
 	}
 	return trace
+}
+
+// from adds the next caller, if it is a line of the user's.
+func (t Trace) from(site *Site) Trace {
+	switch last := len(t) - 1; {
+	case site == nil || site.Position.Line == 0:
+	case last >= 0 && t[last].Position == site.Position:
+		t[last].Repeats++
+	default:
+		t = append(t, Call{Position: site.Position})
+	}
+	return t
 }

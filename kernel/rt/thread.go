@@ -1,79 +1,121 @@
 package rt
 
 import (
+	"context"
 	"fmt"
 	"runtime"
-	_ "runtime/pprof" // for the profile label
+	"runtime/pprof"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/loopbook/loopbook/internal/goroutine"
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
 // A thread is what a goroutine knows of itself. It rides in the goroutine's
 // profile label, which the runtime hands on to every goroutine and coroutine
 // that it starts, even from native code.
 type thread struct {
-	labels  []label // first, so that the profiler can read a thread as its own
+	labels  machine.ProfileLabels // first, so that the profiler can read a thread as its own
 	scope   *Scope
 	tap     *tap
-	spawned bool        // by a go statement or a timer, so that its faults fail no cell
-	own     uintptr     // the goroutine that was spawned, as against those that libraries start from it
-	fatal   atomic.Bool // it is ending as a whole program would, without deferred calls
+	spawned bool                 // by a go statement or a timer, so that its faults fail no cell
+	own     uintptr              // the goroutine that was spawned, as against those that libraries start from it
+	fatal   atomic.Bool          // it is ending as a whole program would, without deferred calls
+	givenUp atomic.Pointer[byte] // the lock of a Cond.Wait that was stopped
 }
-
-type label struct{ key, value string }
 
 const labelKey = "loopbook"
 
 var (
-	threadLabels = []label{{labelKey, "cell"}}
+	// A thread's first label is this very one, which no cell can make.
+	threadLabel = machine.ProfileLabel{Key: strings.Clone(labelKey), Value: "cell"}
 	// outsider stands for goroutines that no cell started, such as finalizers.
-	outsider = &thread{scope: new(Scope), spawned: true}
+	outsider = &thread{labels: machine.ProfileLabels{List: []machine.ProfileLabel{threadLabel}}, scope: new(Scope), spawned: true}
 )
 
-//go:linkname getLabel runtime/pprof.runtime_getProfLabel
-func getLabel() unsafe.Pointer
-
-//go:linkname setLabel runtime/pprof.runtime_setProfLabel
-func setLabel(unsafe.Pointer)
-
 func currentThread() *thread {
-	p := getLabel()
-	if p == nil || unsafe.SliceData(*(*[]label)(p)) != &threadLabels[0] {
+	labels := machine.GoroutineLabels()
+	if labels == nil || len(labels.List) == 0 || unsafe.StringData(labels.List[0].Key) != unsafe.StringData(threadLabel.Key) {
 		return outsider
 	}
-	return (*thread)(p)
+	return (*thread)(unsafe.Pointer(labels))
 }
 
 func (t *thread) fork(scope *Scope, spawned bool) *thread {
-	return &thread{labels: threadLabels, scope: scope, tap: t.tap, spawned: spawned}
+	return &thread{labels: t.labels, scope: scope, tap: t.tap, spawned: spawned}
 }
 
-func (t *thread) adopt() { setLabel(unsafe.Pointer(t)) }
+func (t *thread) adopt() { machine.SetGoroutineLabels(&t.labels) }
+
+// setLabels is pprof.SetGoroutineLabels, which would cut the goroutine off from its thread.
+func setLabels(ctx context.Context) {
+	t := currentThread()
+	labelled := t.fork(t.scope, t.spawned)
+	labelled.own, labelled.labels.List = t.own, slices.Clip(t.labels.List[:1])
+	pprof.ForLabels(ctx, func(key, value string) bool {
+		labelled.labels.List = append(labelled.labels.List, machine.ProfileLabel{Key: key, Value: value})
+		return true
+	})
+	labelled.adopt()
+}
+
+// withLabels is pprof.Do.
+func withLabels(ctx context.Context, labels pprof.LabelSet, f func(context.Context)) {
+	defer setLabels(ctx)
+	labelled := pprof.WithLabels(ctx, labels)
+	setLabels(labelled)
+	f(labelled)
+}
 
 // Go runs call on a new goroutine, whose panic is printed and ends only itself.
-func Go(call func()) { go spawned("a goroutine", call)() }
+func Go(call func()) { spawn(func() { survive("a goroutine", call) }) }
 
-// spawned prepares call for a goroutine that will belong to the caller's scope.
-func spawned(what string, call func()) func() {
+// spawn starts a goroutine in the caller's scope.
+func spawn(body func()) {
 	parent := currentThread()
 	parent.scope.hasSpawned.Store(true)
 	parent.scope.goroutines.Add(1)
+	go parent.runChild(body)
+}
+
+// callback prepares call to run in the caller's scope, on goroutines that a library will start.
+func callback(what string, call func()) func() {
+	parent := currentThread()
+	parent.scope.hasSpawned.Store(true)
+	parent.scope.callbacks.Add(1)
+	var called atomic.Bool
 	return func() {
-		defer parent.scope.goroutines.Add(-1)
-		t := parent.fork(parent.scope, true)
-		t.own = goroutine.ID()
-		t.adopt()
-		defer func() {
-			if value := recover(); value != nil {
-				ending := panicEnding(value)
-				ending.Message = "in " + what + ": " + ending.Message
-				ending.print()
-			}
-		}()
-		call()
+		if parent.scope.goroutines.Add(1); !called.Swap(true) {
+			parent.scope.callbacks.Add(-1)
+		}
+		parent.runChild(func() {
+			currentThread().exitIfStopped()
+			survive(what, call)
+		})
 	}
+}
+
+func (t *thread) runChild(body func()) {
+	defer t.scope.goroutines.Add(-1)
+	child := t.fork(t.scope, true)
+	child.own = goroutine.ID()
+	child.adopt()
+	body()
+}
+
+// survive prints call's panic, which would end a program.
+func survive(what string, call func()) {
+	defer func() {
+		if value := recover(); value != nil {
+			ending := panicEnding(value)
+			ending.Message = "in " + what + ": " + ending.Message
+			ending.print()
+		}
+	}()
+	call()
 }
 
 // spawningScope returns the scope whose code started this very goroutine, or nil.
@@ -84,11 +126,22 @@ func spawningScope() *Scope {
 	return nil
 }
 
+// mustExit is asked wherever a goroutine can be stopped, so it also notes that the cell moves.
+func (t *thread) mustExit() bool {
+	if !t.spawned && !t.scope.moved.Load() {
+		t.scope.moved.Store(true)
+	}
+	return t.scope.isStopped() && !t.scope.inGrace()
+}
+
 func (t *thread) exitIfStopped() {
-	if t.scope.ending.Load() != nil && !t.scope.inGrace() {
+	if t.mustExit() {
 		t.exit()
 	}
 }
+
+// ExitIfStopped follows a library's call that may have waited.
+func ExitIfStopped() { currentThread().exitIfStopped() }
 
 // exit leaves a stopped scope. Unlike a panic, it cannot be recovered.
 func (t *thread) exit() {
@@ -110,7 +163,7 @@ func (t *thread) overflow() {
 // endProgram does what would end a whole Go program: it ends the thread's scope.
 func (t *thread) endProgram(ending *Ending) {
 	ending.Trace = traceback()
-	if t == outsider || t.scope.stop(ending) && t.scope.finished.Load() {
+	if t.scope == outsider.scope || t.scope.stop(ending) && t.scope.finished.Load() {
 		ending.print() // no cell is left to fail
 	}
 	runtime.Goexit()

@@ -26,6 +26,9 @@ var checks = []struct {
 	{"interface values", itabsMatch},
 	{"profile labels", labelsMatch},
 	{"the interpreter's frames", framesMatch},
+	{"the list of goroutines", goroutinesMatch},
+	{"timers", timersMatch},
+	{"package sync and the registries", libraryMatches},
 	{"the caches of a type's methods", lateMethodIsSeen},
 }
 

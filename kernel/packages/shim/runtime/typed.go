@@ -13,10 +13,5 @@ func AddCleanup[T, S any](ptr *T, cleanup func(S), arg S) runtime.Cleanup {
 	if same, ok := any(arg).(*T); ok && ptr != nil && same == ptr {
 		panic("runtime.AddCleanup: ptr is equal to arg, cleanup will never run")
 	}
-	return native.AddCleanup(unsafe.Pointer(ptr), bind(cleanup, arg))
-}
-
-// An interpreted closure holds its whole frame, which must not include ptr.
-func bind[S any](f func(S), arg S) func() {
-	return func() { f(arg) }
+	return native.AddCleanup(unsafe.Pointer(ptr), func() { cleanup(arg) })
 }
