@@ -31,7 +31,7 @@ func interfaceLayout(name string, like reflect.Type) reflect.Type {
 
 var (
 	layoutsNamed int
-	mapLayouts   = map[reflect.Type]reflect.Type{}
+	mapLayouts   = map[[2]reflect.Type]reflect.Type{}
 )
 
 // Layout returns t as yaegi sees it. It never changes.
@@ -101,13 +101,16 @@ func (t *Type) literalLayout() reflect.Type {
 	if t.Kind != reflect.Map || t.Key.Kind != reflect.Interface && t.Key.Kind != reflect.Struct && t.Key.Kind != reflect.Array {
 		return layout
 	}
-	// A key may hold an interface, which must be hashed by its contents.
-	if mapLayouts[layout] == nil {
+	// A key may hold an interface, which is hashed by its contents. And the compiler
+	// hashes a struct otherwise than reflect does, which matters if it made this map type.
+	real := t.literal((*Type).realDraft, reflect.BothDir, false)
+	key := [2]reflect.Type{layout, real}
+	if mapLayouts[key] == nil {
 		r := machine.NewRecord(layout, layout.String(), 0)
-		r.HashLike(reflect.MapOf(t.Key.shapeOf(), t.Elem.shapeOf()))
-		mapLayouts[layout] = r.Type()
+		r.HashLike(real)
+		mapLayouts[key] = r.Type()
 	}
-	return mapLayouts[layout]
+	return mapLayouts[key]
 }
 
 // Retype views the func value at fn as having another signature. The two must
