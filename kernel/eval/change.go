@@ -32,7 +32,7 @@ type change struct {
 	meanings map[*declaration]*meaning
 	checked  *check
 
-	changesMethods bool
+	changesMethods, unabridged bool
 }
 
 func (s *Session) newChange(from *origin) *change {
@@ -183,10 +183,14 @@ func (c *change) fingerprint() (disturbed bool) {
 
 // disturbAll marks what must be checked again now that key means something else.
 func (c *change) disturbAll(key string, existed bool) (disturbed bool) {
-	disturbed = c.disturbUsers(key)
+	disturbed = c.disturbEach(c.session.users[key])
 	if typeName, isMethod := receiverOf(key); isMethod {
-		disturbed = c.disturbUsers(key[len(typeName):]) || disturbed
-		disturbed = c.disturb(typeName, func(user *declaration) bool { return existed || user.stale != "" }) || disturbed
+		disturbed = c.disturbEach(c.session.users[key[len(typeName):]]) || disturbed
+		users := c.session.users
+		if !existed {
+			users = c.session.staleUsers // a new method can mend them, and spoils nothing
+		}
+		disturbed = c.disturbEach(users[typeName]) || disturbed
 		disturbed = c.disturbHolders(typeName, map[string]bool{}) || disturbed
 		c.changesMethods = true
 	}
@@ -214,30 +218,35 @@ func (c *change) fingerprintOf(d, old *declaration, obj types.Object) string {
 	return fingerprint
 }
 
-func (c *change) disturbUsers(key string) bool {
-	return c.disturb(key, func(*declaration) bool { return true })
-}
-
 // disturbHolders finds the types that may embed a type, and its instances: their
 // method tables follow its own.
 func (c *change) disturbHolders(typeName string, seen map[string]bool) (disturbed bool) {
 	seen[typeName] = true
-	disturbed = c.disturb(typeName, func(user *declaration) bool { return user.kind == kind(token.TYPE) || isHidden(user.key) })
-	for user := range c.session.users[typeName] {
-		if d := c.lookup(user); d != nil && d.kind == kind(token.TYPE) && !seen[user] {
-			disturbed = c.disturbHolders(user, seen) || disturbed
+	for holder := range c.session.holders[typeName] {
+		if d := c.lookup(holder); d != nil && !seen[holder] {
+			disturbed = c.disturb(d) || disturbed
+			disturbed = c.disturbHolders(holder, seen) || disturbed
 		}
 	}
 	return disturbed
 }
 
-func (c *change) disturb(key string, affects func(*declaration) bool) (disturbed bool) {
-	for user := range c.session.users[key] {
-		if d := c.lookup(user); d != nil && !c.dirty[user] && affects(d) && (c.fresh[user] == nil || d.isGeneric()) {
-			c.dirty[user], disturbed = true, true
+func (c *change) disturbEach(keys map[string]bool) (disturbed bool) {
+	for key := range keys {
+		if d := c.lookup(key); d != nil {
+			disturbed = c.disturb(d) || disturbed
 		}
 	}
 	return disturbed
+}
+
+// disturb has d checked again, and reports whether that is news.
+func (c *change) disturb(d *declaration) bool {
+	if c.dirty[d.key] || c.fresh[d.key] != nil && !d.isGeneric() {
+		return false
+	}
+	c.dirty[d.key] = true
+	return true
 }
 
 // bindingOf returns the binding that d will have. A name that goes back to an
@@ -356,9 +365,17 @@ func (s *Session) replace(key string, d *declaration) {
 func (s *Session) setUses(d *declaration, uses []string) {
 	for _, used := range d.uses {
 		s.users.remove(used, d.key)
+		s.holders.remove(used, d.key)
+		s.staleUsers.remove(used, d.key)
 	}
 	d.uses = uses
 	for _, used := range uses {
 		s.users.add(used, d.key)
+		if d.kind == kind(token.TYPE) || isHidden(d.key) {
+			s.holders.add(used, d.key)
+		}
+		if d.stale != "" {
+			s.staleUsers.add(used, d.key)
+		}
 	}
 }

@@ -18,13 +18,23 @@ type check struct {
 	declarations []*declaration
 	pieces       []*piece // by position
 	files        []*ast.File
+	abridged     map[string]bool // the types of which some methods are left out
 	pkg          *types.Package
 	info         *types.Info
 	errors       []types.Error
 }
 
 func (c *change) check() *check {
-	k := &check{pkg: types.NewPackage("main", "main"), info: &types.Info{
+	k := c.checkOnce()
+	if k.mayMissMethods() {
+		c.unabridged = true
+		return c.checkOnce()
+	}
+	return k
+}
+
+func (c *change) checkOnce() *check {
+	k := &check{abridged: map[string]bool{}, pkg: types.NewPackage("main", "main"), info: &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
 		Instances:    map[*ast.Ident]types.Instance{},
 		Defs:         map[*ast.Ident]types.Object{},
@@ -93,6 +103,10 @@ func (c *change) gather(k *check) {
 		} else {
 			queue = append(queue, d.piece.declaration())
 		}
+		if c.canAbridge(d) {
+			k.abridged[key] = true
+			return
+		}
 		for method := range c.session.methods[key] {
 			reach(method)
 		}
@@ -104,8 +118,15 @@ func (c *change) gather(k *check) {
 	for _, key := range slices.Concat(slices.Sorted(maps.Keys(c.fresh)), slices.Sorted(maps.Keys(c.dirty))) {
 		reach(key)
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		identifiers(queue[0], func(name *ast.Ident) { reach(name.Name) })
+	for next := 0; next < len(queue); {
+		for ; next < len(queue); next++ {
+			identifiers(queue[next], func(name *ast.Ident) { reach(name.Name) })
+		}
+		for typeName := range k.abridged {
+			for _, name := range methodNames(queue) {
+				reach(typeName + "." + name)
+			}
+		}
 	}
 
 	live := map[*piece][]*declaration{}

@@ -37,7 +37,7 @@ type ownVariable struct {
 
 func (c *change) newCompilation() *compilation {
 	return &compilation{change: c, globals: map[*types.Var]*declaration{}, anticipated: map[string]bool{}, source: lower.Source{
-		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Entry: entryName, Retable: c.changesMethods,
+		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Entry: entryName, Retable: c.changesMethods, Partial: c.checked.abridgedTypes(),
 		Hooks: map[string]any{}, Watchers: map[token.Pos]func(error){}, Stopped: c.isStopped,
 	}}
 }

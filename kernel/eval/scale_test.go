@@ -51,7 +51,7 @@ var growingNotebooks = []struct {
 	{"functions", 1000, oneCell("", "func f#() int { return # }", "")},
 	{"chain", 1000, manyCells("func f0() int { return 0 }", "func f#() int { return f@() + 1 }")},
 	{"chain-called", 1000, manyCells("func f0() int { return 0 }", "func f#() int { return f@() + 1 }\nf#()")},
-	{"methods", 1000, manyCells("type T struct{}\nvar t T", "func (T) M#() int { return # }\nt.M#()")},
+	{"methods", 1000, manyCells("type T struct{}\nvar t T", "func (T) M#() int { return # }\nfmt.Sprint(t, t.M#())")},
 }
 
 // BenchmarkGrowth runs notebooks at two sizes, ten times apart. Linear cost is a ratio of 10.

@@ -22,13 +22,15 @@ type Session struct {
 	program *lower.Program
 	running atomic.Pointer[rt.Scope]
 
-	imports  imports
-	declared map[string]*declaration
-	methods  index // by type
-	users    index // by what they use
-	bindings map[[2]string]*rt.Binding
-	runs     []*run // whose goroutines may be alive
-	commits  int
+	imports    imports
+	declared   map[string]*declaration
+	methods    index // by type
+	users      index // by what they use
+	holders    index // those of the users that are types or instances
+	staleUsers index
+	bindings   map[[2]string]*rt.Binding
+	runs       []*run // whose goroutines may be alive
+	commits    int
 }
 
 // ballast is never touched, so it takes no memory, but the collector counts it.
@@ -43,7 +45,7 @@ func New(config Config) *Session {
 	folder, _ := os.Getwd() // if it has gone, //go:embed finds nothing in it
 	return &Session{
 		config: config, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
-		methods: index{}, users: index{}, bindings: map[[2]string]*rt.Binding{},
+		methods: index{}, users: index{}, holders: index{}, staleUsers: index{}, bindings: map[[2]string]*rt.Binding{},
 	}
 }
 
