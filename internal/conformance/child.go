@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/conformance/generator"
 	"github.com/loopbook/loopbook/kernel/eval"
 )
 
@@ -25,6 +27,19 @@ type job struct {
 	StdoutOnly bool
 }
 
+// A stopper passes output on, and presses Stop when a cell asks for that.
+type stopper struct {
+	out     io.Writer
+	session *eval.Session
+}
+
+func (s *stopper) Write(p []byte) (int, error) {
+	if bytes.Contains(p, []byte(generator.StopLine)) {
+		go s.session.Interrupt()
+	}
+	return s.out.Write(p)
+}
+
 // serveIfChild runs a job and exits, if that is what this process is for.
 func serveIfChild() {
 	if os.Getenv(childVariable) == "" {
@@ -37,14 +52,16 @@ func serveIfChild() {
 		fmt.Fprintln(stderr, "reading the job:", err)
 		os.Exit(1)
 	}
-	config := eval.Config{Stdout: stdout, Stderr: stdout, ReadLine: func(<-chan struct{}) (string, error) { return "", io.EOF }}
+	output := &stopper{out: stdout}
+	config := eval.Config{Stdout: output, Stderr: stdout, ReadLine: func(<-chan struct{}) (string, error) { return "", io.EOF }}
 	if j.StdoutOnly {
 		config.Stderr = io.Discard
 	}
 	session := eval.New(config)
+	output.session = session
 	for i, source := range j.Cells {
 		failure := session.Run(eval.Cell{Number: i + 1, Source: source}).Failure
-		if failure == nil {
+		if failure == nil || failure.Name == "interrupted" {
 			continue
 		}
 		if failure.Name == "exit" && strings.HasSuffix(failure.Message, " 0") {

@@ -12,7 +12,20 @@ func TestMain(m *testing.M) {
 }
 
 func TestGeneratedProgramsPrintWhatTheCompilerDoes(t *testing.T) {
-	programs := generatedPrograms(1, 12)
+	compareWithCompiler(t, generatedPrograms(1, 8))
+}
+
+func TestPanicsAndLiteralsAreTheCompilers(t *testing.T) {
+	for _, file := range []string{"testdata/panics.go", "testdata/literals.go"} {
+		p, err := fileProgram(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		compareWithCompiler(t, []*program{p})
+	}
+}
+
+func compareWithCompiler(t *testing.T, programs []*program) {
 	if err := askCompiler(programs); err != nil {
 		t.Fatal(err)
 	}

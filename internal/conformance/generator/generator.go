@@ -67,6 +67,9 @@ func New(seed uint64) *Program {
 	for _, v := range g.variables {
 		g.statements = append(g.statements, g.show(v.name, v.typ))
 	}
+	if seed%4 != 0 {
+		g.writeNotebook()
+	}
 	return g.Program
 }
 

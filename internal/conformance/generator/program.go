@@ -14,6 +14,7 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,22 +25,22 @@ import (
 // that it declares end in its seed, so that many programs fit in one package.
 type Program struct {
 	seed                     uint64
-	declarations, statements []string
+	declarations, statements []string // for the compiler
+	cells                    []string // that do the same, if there are many
 }
 
-// Cells returns the program as a notebook. By its seed, that is one cell with a
-// main function, one cell of loose statements, or a cell for each declaration
-// and statement.
+// Cells returns the program as a notebook. For every fourth seed that is one cell, with
+// a main function or with loose statements. A cell that prints StopLine must be stopped.
 func (p *Program) Cells() []string {
 	own := slices.Concat(p.declarations, p.statements)
 	shared := preludeFor(strings.Join(own, "\n"))
-	switch p.seed % 3 {
-	case 0:
+	switch {
+	case p.cells != nil:
+		return slices.Concat([]string{strings.Join(shared, "\n")}, p.cells)
+	case p.seed%8 == 0:
 		return []string{file(slices.Concat(shared, p.declarations, []string{plainFunc("main", p.statements)}))}
-	case 1:
-		return []string{strings.Join(slices.Concat(shared, own), "\n")}
 	}
-	return slices.Concat([]string{strings.Join(shared, "\n")}, own)
+	return []string{strings.Join(slices.Concat(shared, own), "\n")}
 }
 
 // Batch returns one Go file that runs programs[i] when it is given the argument i.
@@ -63,8 +64,8 @@ func plainFunc(name string, statements []string) string {
 func file(declarations []string) string {
 	body := strings.Join(declarations, "\n\n")
 	source := "package main\n\n"
-	for _, name := range []string{"cmp", "errors", "fmt", "iter", "maps", "os", "slices", "strings", "sync"} {
-		if strings.Contains(body, name+".") {
+	for _, name := range strings.Fields("cmp context errors fmt iter maps os reflect slices strings sync sync/atomic time") {
+		if strings.Contains(body, path.Base(name)+".") {
 			source += fmt.Sprintf("import %q\n", name)
 		}
 	}
