@@ -24,7 +24,7 @@ RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
 # conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
 FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 
-.PHONY: help build lab test test-go test-other-go test-e2e test-wine lint bench classroom conformance generate notebooks dist clean
+.PHONY: help build lab test test-go test-other-go test-e2e test-wine lint bench classroom conformance conformance-quick generate notebooks dist clean
 .PHONY: test-env bench-env hub-env
 
 help: ## List these targets
@@ -78,6 +78,9 @@ classroom: build hub-env ## Run 30 learners at once on a real JupyterHub (ARGS='
 
 conformance: ## Run the Go toolchain's own test programs as cells
 	$(GO) run ./internal/conformance $(ARGS)
+
+conformance-quick: ## Compare 100 generated notebooks with the compiler
+	$(GO) run ./internal/conformance -v -n 100 generated
 
 generate: ## Write the generated files again
 	$(GO) generate ./...

@@ -15,11 +15,10 @@ var update = flag.Bool("update", false, "write what the cells show into the tran
 // A transcript is a notebook: each "cell" is followed by what it "shows", if anything.
 func TestTranscripts(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
-	lowerings, _ := filepath.Glob("../lower/testdata/*.txtar")
-	if len(paths) == 0 || len(lowerings) == 0 {
+	if len(paths) == 0 {
 		t.Fatal("the transcripts are missing")
 	}
-	for _, path := range append(paths, lowerings...) {
+	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			want, err := txtar.ParseFile(path)
 			if err != nil {

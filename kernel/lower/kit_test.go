@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"testing"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -23,7 +24,7 @@ func (importer) Import(path string) (*types.Package, error) { return packages.Im
 // checked returns declarations as a Source. They may call see(values ...any), which adds to seen.
 func checked(t *testing.T, declarations string, seen *[]any) Source {
 	t.Helper()
-	text := "package main\n" + declarations + "\nfunc see(values ...any)"
+	text := "package main;" + declarations + "\nfunc see(values ...any)"
 	file, err := parser.ParseFile(packages.Fset, "", text, 0)
 	if err != nil {
 		t.Fatal(err)
@@ -35,11 +36,14 @@ func checked(t *testing.T, declarations string, seen *[]any) Source {
 			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
 			Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
 		},
-		Position: func(token.Pos) loop.Position { return loop.Position{} },
-		Binding:  func(types.Object) *rt.Binding { return nil },
-		Retired:  func(*rt.Binding) bool { return false },
-		Stopped:  func() bool { return false },
-		Hooks:    map[string]any{"see": func(values ...any) { *seen = append(*seen, values...) }},
+		Position: func(pos token.Pos) loop.Position {
+			return loop.Position{File: "test", Line: packages.Fset.Position(pos).Line}
+		},
+		Storage: variables{}.storage,
+		Binding: func(types.Object) *rt.Binding { return nil },
+		Retired: func(*rt.Binding) bool { return false },
+		Stopped: func() bool { return false },
+		Hooks:   map[string]any{"see": func(values ...any) { *seen = append(*seen, values...) }},
 	}
 	config := &types.Config{GoVersion: "go1.26", Importer: importer{}}
 	if err := types.NewChecker(config, packages.Fset, source.Package, source.Info).Files(source.Files); err != nil {
@@ -48,17 +52,41 @@ func checked(t *testing.T, declarations string, seen *[]any) Source {
 	return source
 }
 
-func execute(t *testing.T, p *Program, source Source) {
+// variables holds those of package main, by name.
+type variables map[string]*rt.Variable
+
+func (all variables) storage(v *types.Var, t *forge.Type) (*rt.Variable, unsafe.Pointer) {
+	if !isMain(v.Pkg()) {
+		return nil, nil
+	}
+	if all[v.Name()] == nil {
+		all[v.Name()] = rt.NewVariable(t.Layout())
+	}
+	return all[v.Name()], all[v.Name()].Address()
+}
+
+func lowered(t *testing.T, p *Program, source Source) *Code {
 	t.Helper()
 	code, err := p.Lower(source)
-	if err == nil {
-		err = code.Load()
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
+	return code
+}
+
+func endingOf(t *testing.T, p *Program, source Source) *rt.Ending {
+	t.Helper()
+	code := lowered(t, p, source)
+	if err := code.Load(); err != nil {
+		t.Fatal(err)
+	}
 	code.Install()
-	if ending := rt.NewScope().Run(code.Run); ending != nil {
+	return rt.NewScope().Run(code.Run)
+}
+
+func execute(t *testing.T, p *Program, source Source) {
+	t.Helper()
+	if ending := endingOf(t, p, source); ending != nil {
 		t.Fatal(ending.Message)
 	}
 }

@@ -21,10 +21,11 @@ func (b *build) rewrite() (undo func()) {
 	standIns := map[ast.Expr]ast.Expr{}
 	var changed []ast.Decl
 	for _, file := range b.Files {
-		decl, before := file.Decls[len(file.Decls)-1], len(standIns)
-		b.findStandIns(decl, !b.isGeneric(decl), standIns)
-		if len(standIns) > before {
-			changed = append(changed, decl)
+		for _, decl := range file.Decls {
+			before := len(standIns)
+			if b.findStandIns(decl, !b.isGeneric(decl), standIns); len(standIns) > before {
+				changed = append(changed, decl)
+			}
 		}
 	}
 	for original, standIn := range standIns {

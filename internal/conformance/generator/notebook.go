@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -109,11 +110,13 @@ func (g *generator) runAgain(cell []part) {
 	g.compileAgain(cell)
 }
 
-// compileAgain repeats parts. The function literal gives their labels a new scope.
+var labelName = regexp.MustCompile(`\bL\d+\b`)
+
+// compileAgain repeats parts, with other labels.
 func (g *generator) compileAgain(parts []part) {
 	for _, p := range parts {
 		if !p.isDeclaration || strings.HasPrefix(p.text, "var ") {
-			g.statements = append(g.statements, "func() {\n"+asAssignments(p.text)+"}()")
+			g.statements = append(g.statements, labelName.ReplaceAllString(asAssignments(p.text), g.local("${0}_")))
 		}
 	}
 }
@@ -150,7 +153,7 @@ func (g *generator) runStopped(cell []part) {
 	stalled, name := g.local("stalled"), g.local("s")
 	g.runCell(statementPart("%s := false", stalled))
 	announce := fmt.Sprintf("%s = true\nfmt.Print(%q)", stalled, StopLine)
-	stall := fmt.Sprintf("if !%s {\n%s\n%s\n}", stalled, announce, pick(g, "for {\n}", "time.Sleep(time.Hour)"))
+	stall := fmt.Sprintf("if !%s {\n%s\n%s\n}", stalled, announce, pick(g, "for n := 0; n >= 0; n |= 1 {\n}", "time.Sleep(time.Hour)"))
 	wait := statementPart(pick(g,
 		"%[2]s\nfmt.Println(%[1]q)",
 		"var %[1]s sync.WaitGroup\n%[1]s.Add(1)\ngo func() {\ndefer %[1]s.Done()\n%[2]s\n}()\n%[1]s.Wait()\nfmt.Println(%[1]q)",
@@ -198,8 +201,10 @@ func (g *generator) lateMethods() []part {
 		ctx := context.WithValue(context.Background(), held[2], "in a context")
 		seen := func(m map[any]int) func(any) int { return func(k any) int { m[k]++; return m[k] } }(map[any]int{})
 		seen(held[0])
-		_, _ = held[0].(fmt.Stringer)
-		_, _ = held[1].(interface{ Late() int })`, value, third))
+		_, early := held[0].(fmt.Stringer)
+		Var(early)
+		_, earlier := held[1].(interface{ Late() int })
+		Var(earlier)`, value, third))
 	if g.oneIn(2) { // a type with many methods is checked otherwise
 		parts = append(parts, declarationPart("%s", strings.Join(times(20, func() string {
 			return fmt.Sprintf("func (%s) %s() {}", name, g.local(pick(g, "A", "Z", "m")))
