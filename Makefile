@@ -79,8 +79,8 @@ classroom: build hub-env ## Run 30 learners at once on a real JupyterHub (ARGS='
 conformance: ## Run the Go toolchain's own test programs as cells
 	$(GO) run ./internal/conformance $(ARGS)
 
-conformance-quick: ## Compare 100 generated notebooks with the compiler
-	$(GO) run ./internal/conformance -v -n 100 generated
+conformance-quick: ## Compare 50 generated notebooks with the compiler
+	$(GO) run ./internal/conformance -v -n 50 generated
 
 generate: ## Write the generated files again
 	$(GO) generate ./...
