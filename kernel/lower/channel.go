@@ -20,7 +20,7 @@ import (
 )
 
 func (f *function) lowerGo(instr *ssa.Go) {
-	f.bind("go", &instr.Call, f.zero(wordLayout), func(_ unsafe.Pointer, call func()) { rt.Go(call) })
+	f.bind(nil, "go", &instr.Call, f.zero(wordLayout), func(_ unsafe.Pointer, call func()) { rt.Go(call) })
 }
 
 func (f *function) channelOf(v ssa.Value) rt.Channel {

@@ -76,18 +76,18 @@ func (f *function) lowerDefer(instr *ssa.Defer) {
 	} else {
 		defers = f.defers()
 	}
-	if isRelease(&instr.Call) {
-		f.bind("deferRelease", &instr.Call, defers.String(), func(d unsafe.Pointer, call func()) { (*rt.Defers)(d).DeferRelease(call) })
-		return
-	}
-	f.bind("defer", &instr.Call, defers.String(), func(d unsafe.Pointer, call func()) { (*rt.Defers)(d).Defer(call) })
+	position := f.Position(instr.Pos())
+	position.Func = f.tracebackName(f.fn)
+	statement := &rt.DeferStatement{Site: &rt.Site{Function: f.record, Position: position}, Releases: isRelease(&instr.Call)}
+	f.bind(instr, "defer", &instr.Call, defers.String(), statement.Defer)
 }
 
 // bind evaluates a call's function and arguments, and hands the call, unmade, to use.
-func (f *function) bind(hint string, call *ssa.CallCommon, word string, use func(unsafe.Pointer, func())) {
+// Calls with the same key share a helper.
+func (f *function) bind(key any, hint string, call *ssa.CallCommon, word string, use func(unsafe.Pointer, func())) {
 	c := f.callee(call)
 	as := signature(slices.AppendSeq(takes(wordLayout, c.layout), c.layout.Ins()))
-	name := f.once([2]any{hint, as}, func() string {
+	name := f.once([3]any{key, hint, as}, func() string {
 		if c.layout == reflect.TypeFor[func()]() {
 			return f.helper(hint, use, as)
 		}

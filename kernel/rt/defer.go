@@ -4,19 +4,29 @@ import (
 	"runtime"
 	"slices"
 	"sync/atomic"
+	"unsafe"
 )
 
 // Defers holds the deferred calls of one running function.
 type Defers struct {
 	calls     []deferred
+	running   *Site // of the call that runs
 	panicking bool
 	value     any   // of the panic
 	trace     Trace // of the panic, if it came from another goroutine
 }
 
+// A DeferStatement is what is known of a deferred call before it runs.
+type DeferStatement struct {
+	Site *Site // for a call into a library, which has no line of its own
+	// Releases marks an Unlock or a Done. An exit or a deadlock runs these alone: it
+	// would have ended a program, but here the lock lives on, and the next cell needs it.
+	Releases bool
+}
+
 type deferred struct {
-	call     func()
-	releases bool
+	*DeferStatement
+	call func()
 }
 
 // panics counts the deferred calls that are running for a panic. While there are
@@ -36,11 +46,10 @@ func (d *Defers) guard(body func(*Defers)) {
 }
 
 // Defer is the defer statement.
-func (d *Defers) Defer(call func()) { d.calls = append(d.calls, deferred{call: call}) }
-
-// DeferRelease defers an Unlock or a Done. An exit or a deadlock runs these alone: it
-// would have ended a program, but here the lock lives on, and the next cell needs it.
-func (d *Defers) DeferRelease(call func()) { d.calls = append(d.calls, deferred{call, true}) }
+func (s *DeferStatement) Defer(defers unsafe.Pointer, call func()) {
+	d := (*Defers)(defers)
+	d.calls = append(d.calls, deferred{s, call})
+}
 
 // unwind must be deferred. It takes over a panic, runs the calls that remain,
 // and raises the panic again unless one of them recovered it.
@@ -51,7 +60,7 @@ func (d *Defers) unwind() {
 	t := currentThread()
 	if t.skipsDefers() {
 		for _, c := range slices.Backward(d.calls) {
-			if c.releases {
+			if c.Releases {
 				c.call()
 			}
 		}
@@ -71,7 +80,7 @@ func (d *Defers) unwind() {
 	for len(d.calls) > 0 {
 		last := len(d.calls) - 1
 		call := d.calls[last].call
-		d.calls = d.calls[:last]
+		d.calls, d.running = d.calls[:last], d.calls[last].Site
 		d.invoke(call)
 	}
 	if d.panicking {

@@ -69,6 +69,7 @@ func listReplacements() map[string]any {
 		"(*log.Logger).Fatal":   func(l *log.Logger, a ...any) { fatal(l, fmt.Sprint(a...)) },
 		"(*log.Logger).Fatalf":  func(l *log.Logger, f string, a ...any) { fatal(l, fmt.Sprintf(f, a...)) },
 		"(*log.Logger).Fatalln": func(l *log.Logger, a ...any) { fatal(l, fmt.Sprintln(a...)) },
+		"testing.Main":          testMain,
 		"flag.Parse":            parseCommandLine,
 		"(*flag.FlagSet).Parse": parseFlags,
 

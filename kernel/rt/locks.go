@@ -17,9 +17,9 @@ import (
 func acquire[L any](l *L, reads bool, try func(*L) bool, release func(*L)) {
 	t, q := currentThread(), queueOf(l)
 	held := false
-	// Most waits are shorter than a trip through the queue.
-	for attempts := 4; !held && attempts > 0 && q.isEmpty(); attempts-- {
-		if held = try(l); !held {
+	// Most waits are shorter than a trip through the queue, and yielding lets that drain.
+	for attempts := 4; !held && attempts > 0; attempts-- {
+		if held = q.isEmpty() && try(l); !held {
 			runtime.Gosched()
 		}
 	}

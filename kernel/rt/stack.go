@@ -90,9 +90,15 @@ func siteIn(registers []reflect.Value) *Site {
 // userSites yields the user's lines on the stack, innermost first.
 func userSites() iter.Seq[*Site] {
 	return func(yield func(*Site) bool) {
+		innermost := true
 		for frame := range stack() {
-			if frame.site != nil && frame.site.Position.Line != 0 && !yield(frame.site) {
-				return
+			if innermost && frame.role == runsDefer {
+				frame.site = (*Defers)(frame.native.Argument(0)).running
+			}
+			if frame.site != nil && frame.site.Position.Line != 0 {
+				if innermost = false; !yield(frame.site) {
+					return
+				}
 			}
 		}
 	}
