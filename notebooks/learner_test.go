@@ -26,10 +26,11 @@ type learner struct {
 	cells  int
 }
 
-func newLearner(t *testing.T) *learner {
+// newLearner starts a worker, with any NAME=value pairs added to its environment.
+func newLearner(t *testing.T, env ...string) *learner {
 	t.Helper()
 	t.Parallel()
-	w, err := worker.Start(worker.Options{Dir: t.TempDir()})
+	w, err := worker.Start(worker.Options{Dir: t.TempDir(), Env: env})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/markup"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/display"
 )
@@ -95,14 +96,15 @@ func TestPredictReadsAGuessGenerously(t *testing.T) {
 	mustDefine(t, Exercise{ID: "letters", Output: []string{"A", "B", "Start, then end"}})
 	program := printing("A", "B", "Start, then end")
 	for guess, want := range map[string]string{
-		"A B Start, then end":    "Passed",
-		"a,b,\nstart then END":   "Passed",
-		"AB → start then end":    "Passed",
-		"B A Start, then end":    "first difference",
-		"A B":                    "prints 3 lines",
-		"A Z Start, then end":    "never prints `Z`",
-		" , ":                    "To do",
-		"A A B Start, then end ": "your guess has 4",
+		"A B Start, then end":        "Passed",
+		"a,b,\nstart then END":       "Passed",
+		"AB → start then end":        "Passed",
+		"B A Start, then end":        "first difference",
+		"A B":                        "prints 3 lines",
+		"A Z Start, then end":        "never prints `Z`",
+		"A -> B -> start, then end.": "Passed",
+		" , ":                        "To do",
+		"A A B Start, then end ":     "your guess has 4",
 	} {
 		plain := expectCard(t, func() { Predict("letters", program, guess) }, want)
 		if isGuess := want == "Passed" || want == "first difference"; !isGuess && strings.Contains(plain, "then end") {
@@ -112,8 +114,37 @@ func TestPredictReadsAGuessGenerously(t *testing.T) {
 	expectCard(t, func() { Predict("letters", printing("B"), "B") }, "Not yet", "has been changed")
 }
 
+func TestAGuessIsReadAsPeopleTypeIt(t *testing.T) {
+	for _, test := range []struct {
+		printed      string // lines, with | between them
+		right, wrong []string
+	}{
+		{"C|A|D|B", []string{
+			"C -> A -> D -> B", "C, A, D, B.", "C-A-D-B", "[C A D B]", "C>A>D>B", "c=>a=>d=>b", "C ⇒ A ⟶ D • B", "C/A/D/B", "C|A|D|B", "C.A.D.B",
+			"“C”, ‘A’, \"D\", `B`", "1. C 2. A 3. D 4. B", "1)C 2)A 3)D 4)B", "1 C, 2 A, 3 D, 4 B", "1st: C, 2nd: A, 3rd: D, 4th: B", "cadb",
+			"first C, then A, then D and finally B", "- C\n- A\n- D\n- B", "ＣＡＤＢ", "C\u00a0A\u200b D\tB", `C\nA\nD\nB`, "C_A_D_B",
+		}, []string{"C A B D", "C A D", "C <- A <- D <- B", "C A D B E", "2. C 1. A 3. D 4. B", "C not A D B", "CADBURY"}},
+		{"s2|s1|f1", []string{"s2s1f1", "S2-S1-F1", "1. s2 2. s1 3. f1", "s2.s1.f1."}, []string{"s21 f1", "s1 s2 f1"}},
+		{"trà|cơm", []string{"tra\u0300 co\u031bm", "TRÀ, CƠM"}, []string{"tra com"}},
+		{"tra\u0300|b", []string{"trà b"}, nil},
+		{"2|1|go", []string{"2-1-go", "1. 2 2. 1 3. go", "2. 1. go."}, []string{"2 -1 go", "-2 1 go", "1 2 go", "2.1 go"}},
+		{"1|2|3", []string{"1. 2. 3.", "1,2,3", "123"}, []string{"1 2"}},
+		{"-1|1.5", []string{"-1, 1.5."}, []string{"1 1.5", "-1 15"}},
+		{"a|A", []string{"a A"}, []string{"A a"}},
+		{"Hello, world!|x = 1|and", []string{"hello world, x = 1, and"}, []string{"hello world, x = -1, and", "hello world, x = 1"}},
+	} {
+		printed := strings.Split(test.printed, "|")
+		for _, guess := range slices.Concat(test.right, test.wrong) {
+			if lines, _ := readGuess(guess, printed); slices.Equal(lines, printed) != slices.Contains(test.right, guess) {
+				t.Errorf("against %q, the guess %q is read as %q", printed, guess, lines)
+			}
+		}
+	}
+}
+
 func TestAnswerTakesOneLetter(t *testing.T) {
-	for choice, want := range map[string]string{"b": "Passed", " (B) ": "Passed", "a": "It is not a", "": "To do", "ab": "not a choice", "z": "not a choice"} {
+	for choice, want := range map[string]string{"b": "Passed", " (B) ": "Passed", "'b'": "Passed", "Option B.": "Passed", "No: it should wait until it is told to stop": "Passed",
+		"a or b": "not a choice", "a": "It is not a", "": "To do", "ab": "not a choice", "z": "not a choice"} {
 		expectCard(t, func() { Answer("stop-policy", choice) }, want)
 	}
 }
@@ -152,12 +183,12 @@ func TestDefineRefusesWhatCannotBeJudged(t *testing.T) {
 }
 
 func TestALearnersTextStaysText(t *testing.T) {
-	const markup = "<img src=x> `<b>` $1$"
-	mustDefine(t, Exercise{ID: "markup", Title: markup, Check: func(tr *Trial, text string) {
+	const text = "<img src=x> `<b>` $1$"
+	mustDefine(t, Exercise{ID: "markup", Title: text, Check: func(tr *Trial, text string) {
 		fmt.Println(text)
 		tr.Equal("the text", text, "")
 	}})
-	if _, html := cardOf(func() { Check("markup", markup) }); strings.Contains(html, "<img") || strings.Count(html, "&lt;img") != 3 {
+	if _, html := cardOf(func() { Check("markup", text) }); markup.Check(html) != nil || strings.Count(html, "&lt;img") != 3 {
 		t.Errorf("the title, the value and the printed line are not all escaped:\n%s", html)
 	}
 }

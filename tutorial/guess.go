@@ -36,9 +36,10 @@ func readGuess(guess string, printed []string) (lines []string, unknown string) 
 var (
 	// A sign, a decimal point and an arrow that points back would change the
 	// meaning of a guess, so they are words and not separators.
-	nextToken = regexp.MustCompile(`^(?s:( -\d+|\d+\.\d+|<-|←|[\pL\pM\pN]+)|.)`)
-	// midWord is the start of text that goes on with the word before it.
-	midWord    = regexp.MustCompile(`^[\pL\pM\pN]`)
+	nextToken = regexp.MustCompile(`^(?s:( -\d+|\d+\.\d+|<-|←|[\pL\pM\pN]+)|\\n|.)`)
+	// midWord and midNumber match if a text cannot be cut after its first character.
+	midWord    = regexp.MustCompile(`^[\pL\pM\pN]{2}`)
+	midNumber  = regexp.MustCompile(`^\d\.\d`)
 	listNumber = regexp.MustCompile(`(?:^|[\s,;])\(?(\d+)[.):]\s+`)
 	ordinal    = regexp.MustCompile(`^(\d+)(?:st|nd|rd|th)?$`)
 )
@@ -103,8 +104,11 @@ func (patterns linePatterns) linesAt(text string) (lines []string, length int) {
 			return nil, 0
 		}
 		lines, length = append(lines, line), length+n
-		endsInWord := midWord.MatchString(lastRune(text[:length]))
-		if !endsInWord || !midWord.MatchString(text[length:]) {
+		_, lastRune := utf8.DecodeLastRuneInString(text[:length])
+		switch seam := text[length-lastRune:]; {
+		case midNumber.MatchString(seam):
+			return nil, 0
+		case !midWord.MatchString(seam):
 			return lines, length
 		}
 	}
@@ -119,9 +123,4 @@ func (patterns linePatterns) longestAt(text string) (line string, length int) {
 		}
 	}
 	return line, length
-}
-
-func lastRune(text string) string {
-	_, size := utf8.DecodeLastRuneInString(text)
-	return text[len(text)-size:]
 }

@@ -72,33 +72,3 @@ func Starter(id string) {
 	}
 	c.show(nil)
 }
-
-// Progress shows which exercises have passed since the kernel started, and which
-// are left. Name notebooks by their numbers, as in Progress("01"), or say "all".
-// By default it lists the notebooks whose exercises this kernel has met.
-func Progress(notebooks ...string) {
-	assignments := theWorkbook().selected(notebooks)
-	if len(assignments) == 0 {
-		c := card{look: lookWrong, heading: "There is no such notebook"}
-		c.say("Give its number, as in `tutorial.Progress(\"01\")`, or nothing at all.")
-		c.show(nil)
-		return
-	}
-	done := 0
-	rows := make([]tableRow, len(assignments))
-	for i, a := range assignments {
-		rows[i].cells = []string{a.status.label(), a.Title, quoted(a.ID)}
-		if a.status == statusPassed {
-			done++
-		}
-	}
-	c := card{look: lookHelp, heading: fmt.Sprintf("%d of %d exercises passed", done, len(assignments))}
-	c.table(nil, rows)
-	if done == len(assignments) {
-		c.look = lookRight
-		c.say("That is all of them. Well done!")
-	} else {
-		c.say("This counts the cells that have run since the kernel started. Run All brings it up to date.")
-	}
-	c.show(nil)
-}

@@ -3,7 +3,6 @@ package tutorial
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
@@ -18,7 +17,7 @@ func Predict(id string, program loop.Coro, guess string) {
 }
 
 func judgeGuess(e Exercise, program loop.Coro, guess string) verdict {
-	if lines, _ := readGuess(guess, e.Output); len(lines) == 0 && !strings.ContainsFunc(guess, unicode.IsDigit) {
+	if lines, _ := readGuess(guess, e.Output); len(lines) == 0 {
 		return undone("Write the %d lines that you expect between the quotes, in order, and run the cell again.", len(e.Output))
 	}
 	var printed []string

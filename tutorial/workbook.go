@@ -3,8 +3,10 @@ package tutorial
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
+
+	"github.com/loopbook/loopbook/internal/host"
 )
 
 // An assignment is an exercise and how far this learner has got with it.
@@ -12,8 +14,23 @@ type assignment struct {
 	Exercise
 	notebook   string // empty for an exercise given to Define
 	status     status
-	opened     bool
 	hintsShown int
+
+	lastAttempt int64    // its number among attemptsMade, or 0
+	answerFuncs []string // the names of the functions that were handed in
+}
+
+// attemptsMade counts the attempts at all exercises.
+var attemptsMade atomic.Int64
+
+// begin notes an attempt, which has failed until it has a verdict.
+func (a *assignment) begin(answers []any) {
+	a.status, a.lastAttempt, a.answerFuncs = statusFailed, attemptsMade.Add(1), nil
+	for _, answer := range answers {
+		if name := host.Code.FuncName(answer); name != "" {
+			a.answerFuncs = append(a.answerFuncs, name)
+		}
+	}
 }
 
 // A workbook holds every exercise that this process knows.
@@ -37,7 +54,7 @@ func Define(e Exercise) error {
 	w := theWorkbook()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	defined := &assignment{Exercise: e, status: statusToDo, opened: true}
+	defined := &assignment{Exercise: e, status: statusToDo}
 	switch i := w.index(e.ID); {
 	case i < 0:
 		w.assignments = append(w.assignments, defined)
@@ -69,7 +86,6 @@ func (w *workbook) open(id string) (*assignment, bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if i := w.index(id); i >= 0 {
-		w.assignments[i].opened = true
 		return w.assignments[i], true
 	}
 	c := card{look: lookWrong, heading: "There is no such exercise"}
@@ -80,12 +96,16 @@ func (w *workbook) open(id string) (*assignment, bool) {
 }
 
 // judge records and shows the verdict that attempt gives on the exercise id,
-// which the learner handed to the function called by.
+// whose answers the learner handed to the function called by.
 func (w *workbook) judge(id, by string, answers []any, attempt func(Exercise) verdict) {
 	a, ok := w.open(id)
 	if !ok {
 		return
 	}
+	w.mu.Lock()
+	a.begin(answers)
+	w.mu.Unlock()
+
 	var v verdict
 	if want := a.judgedBy(); want != by {
 		v = failed("This exercise is judged by `tutorial.%s`, not by `tutorial.%s`.", want, by)
@@ -96,25 +116,4 @@ func (w *workbook) judge(id, by string, answers []any, attempt func(Exercise) ve
 	a.status = v.status
 	w.mu.Unlock()
 	v.show(a.Exercise)
-}
-
-// selected returns a copy of the assignments of the notebooks whose names begin
-// with one of prefixes. With none, it takes the notebooks that are in use.
-func (w *workbook) selected(prefixes []string) []assignment {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	inUse := map[string]bool{}
-	for _, a := range w.assignments {
-		if a.opened {
-			inUse[a.notebook] = true
-		}
-	}
-	var chosen []assignment
-	for _, a := range w.assignments {
-		named := slices.ContainsFunc(prefixes, func(p string) bool { return p == "all" || strings.HasPrefix(a.notebook, p) })
-		if named || len(prefixes) == 0 && (len(inUse) == 0 || inUse[a.notebook]) {
-			chosen = append(chosen, *a)
-		}
-	}
-	return chosen
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/kernel"
 	"github.com/loopbook/loopbook/kernel/notebook"
 	"github.com/loopbook/loopbook/kernel/worker"
@@ -35,7 +36,7 @@ func kernelCommand() *cobra.Command {
 // skippedCells looks in the notebook that Jupyter's server names. Other front ends
 // name none, but the cell may be one of the course's.
 func skippedCells(source string, missing []string) []string {
-	n, err := notebook.Read(os.Getenv("JPY_SESSION_NAME"))
+	n, err := notebook.Read(os.Getenv(cellwatch.NotebookVariable))
 	if err != nil {
 		n = notebook.Holding(notebooks.Course, source)
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/kernel"
 	"github.com/loopbook/loopbook/kernel/worker"
 )
@@ -55,7 +56,11 @@ func (r Runner) runFile(ctx context.Context, path string, input *lineReader) err
 	for _, notice := range n.unknownCells() {
 		fmt.Fprintln(r.Stderr, notice)
 	}
-	w, err := worker.Start(worker.Options{Dir: filepath.Dir(path)})
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	w, err := worker.Start(worker.Options{Dir: filepath.Dir(path), Env: []string{cellwatch.NotebookVariable + "=" + absolute}})
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/kernel/eval"
 	"github.com/loopbook/loopbook/tutorial/display"
 )
@@ -156,7 +157,10 @@ func (s *server) run(id uint64, cell eval.Cell) eval.Outcome {
 	if stopped {
 		return eval.Outcome{Failure: stoppedEarly()}
 	}
-	return s.evaluator.Run(cell)
+	end := cellwatch.Begin(cell.Source)
+	outcome := s.evaluator.Run(cell)
+	end(outcome.Failure != nil)
+	return outcome
 }
 
 // stop interrupts the cell id, and no other. It repeats itself, because an

@@ -52,8 +52,11 @@ type Choice struct {
 	Right     bool
 }
 
-// An Equivalent is a change to a solution that leaves it right, and the reason.
-type Equivalent struct{ Mutant, Why string }
+// An Equivalent names changes to a solution that leave it right, and the reason.
+type Equivalent struct {
+	Mutants []string
+	Why     string
+}
 
 // A Program is a Go file that stands for a cell.
 type Program struct {

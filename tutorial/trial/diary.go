@@ -49,7 +49,8 @@ func (d *Diary) Job(name string, latency time.Duration, err error) loop.Coro {
 	return loop.Named(name, func(t *loop.Task) error {
 		if t.Value(d.tr) == nil {
 			d.tr.Suspect(true, "`loop.Run` starts a loop of its own. Inside a task, use `t.Await`.")
-			d.tr.Fail("`%s` was started on a second loop%s.", name, atAnswersLine())
+			d.tr.record(Failure{Problem: fmt.Sprintf("`%s` was started on a second loop.", name)})
+			return nil // that loop would report a panic as its own
 		}
 		if d.Has(name + " starts") {
 			d.tr.Fail("`%s` was started twice.", name)

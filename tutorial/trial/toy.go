@@ -3,6 +3,8 @@ package trial
 import (
 	"slices"
 
+	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/toy"
 )
 
@@ -28,6 +30,16 @@ func (tr *Trial) RunToy(body func(run *Toy, self *toy.Task, yield func(*toy.Task
 		yielded *toy.Task
 	}
 	caller := toy.NewTask("caller", nil, func(self *toy.Task, yield func(*toy.Task) bool) {
+		defer func() {
+			// The panic's lines are lost once it leaves the task. A paused one is only being closed.
+			if pause.ongoing || tr.hasFailed() {
+				return
+			}
+			if value := recover(); value != nil {
+				value, traceback := host.Recovered(value)
+				tr.end(Failure{Problem: "Your task panicked.", Detail: (&loop.PanicError{Value: value, Traceback: traceback}).Error()})
+			}
+		}()
 		body(run, self, func(next *toy.Task) bool {
 			if pause.ongoing {
 				tr.Suspect(true, "A task can pause only by the `yield` that its own body was given.")

@@ -41,8 +41,8 @@ type Outcome struct {
 	Err     error         // what the coroutine returned
 }
 
-// checkEnded is the panic that leaves a check at its first failure.
-type checkEnded struct{}
+// errCheckEnded is the panic that leaves a check at its first failure.
+var errCheckEnded = errors.New("the check has ended")
 
 // Case names the input that is tried next, for the learner to read if it fails.
 func (tr *Trial) Case(format string, args ...any) {
@@ -111,14 +111,20 @@ func (tr *Trial) RunWith(main loop.Coro, opts ...loop.Option) Outcome {
 	var out Outcome
 	var unhandled error
 	before := len(tr.printed())
-	out.Err = loop.Run(func(t *loop.Task) error {
-		err := t.Await(main)
-		out.Elapsed = t.Loop().Now()
-		return err
-	}, append([]loop.Option{
+	l := loop.New(append([]loop.Option{
 		loop.VirtualClock(), loop.SlowAfter(0), loop.WithValue(tr, true),
-		loop.OnWarning(func(_ string, err error) { unhandled = errors.Join(unhandled, err) }),
+		loop.OnWarning(func(_ string, err error) {
+			if !errors.Is(err, errCheckEnded) {
+				unhandled = errors.Join(unhandled, err)
+			}
+		}),
 	}, opts...)...)
+	out.Err = l.RunUntilComplete(loop.Named("main", func(t *loop.Task) error {
+		err := t.Await(main)
+		out.Elapsed = l.Now()
+		return err
+	}))
+	tr.close(l)
 	tr.endIfFailed()
 	for line := range strings.Lines(tr.printed()[before:]) {
 		out.Lines = append(out.Lines, strings.TrimRight(line, "\r\n"))
@@ -131,6 +137,18 @@ func (tr *Trial) RunWith(main loop.Coro, opts ...loop.Option) Outcome {
 		tr.end(Failure{Problem: "Your answer deadlocked: every task is waiting, and nothing is left to wake one.", Detail: out.Err.Error()})
 	}
 	return out
+}
+
+// close cancels the tasks that are left. That is the check's doing, so what they
+// find wrong meanwhile is not held against the answer.
+func (tr *Trial) close(l *loop.EventLoop) {
+	tr.mu.Lock()
+	failure := tr.report.Failure
+	tr.mu.Unlock()
+	_ = l.Close() // it is not running
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	tr.report.Failure = failure
 }
 
 // NewStore returns an empty store of checkpoints, which lasts until the check ends.
@@ -147,13 +165,13 @@ func (tr *Trial) NewStore() *durable.Store {
 
 func (tr *Trial) end(f Failure) {
 	tr.record(f)
-	panic(checkEnded{})
+	panic(errCheckEnded)
 }
 
 // endIfFailed ends a check whose failure a loop, or the answer, has recovered.
 func (tr *Trial) endIfFailed() {
 	if tr.hasFailed() {
-		panic(checkEnded{})
+		panic(errCheckEnded)
 	}
 }
 

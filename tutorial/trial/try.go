@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/loop"
 )
 
 // StepsVariable is the environment variable that replaces a check's budget of steps.
@@ -57,6 +58,8 @@ func Try(check func(*Trial)) Report {
 	})
 	if overrun, ok := errors.AsType[*host.Overrun](err); ok {
 		tr.record(Failure{Problem: fmt.Sprintf("Your answer was %v, so the check gave up.", overrun), Detail: strings.TrimSpace(overrun.At.Source)})
+	} else if _, panicked := errors.AsType[*loop.PanicError](err); panicked {
+		tr.record(Failure{Problem: "Your answer panicked.", Detail: err.Error()})
 	} else if err != nil {
 		tr.record(Failure{Problem: "Your answer did not return.", Detail: err.Error()})
 	}

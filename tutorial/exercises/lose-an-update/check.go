@@ -18,7 +18,7 @@ func Check(tr *trial.Trial, deposit func(t *loop.Task, balance *int, amount int,
 			run := tr.Run(func(t *loop.Task) error {
 				err := deposit(t, &balance, amount, d.Job("approve", time.Second, nil))
 				if !d.Has("approve ends") {
-					tr.Fail("It returned without having waited for `approve`, as the correct deposit does.")
+					tr.Fail("It returned without having waited for `approve`. The starter waits for it.")
 				}
 				tr.Equal("the balance", balance, want)
 				return err

@@ -15,7 +15,7 @@ const latency = 2 * time.Second
 func Check(tr *trial.Trial, retry func(attempts int, call loop.Coro) loop.Coro) {
 	for _, attempts := range []int{3, 1, 5} {
 		for failures := range attempts + 1 {
-			tr.Case("%d attempts at a call that fails %d times before it works", attempts, failures)
+			tr.Case("`attempts` = %d, and a call that works after %d failures", attempts, failures)
 			s := &service{failures: failures, failure: trial.ErrOutOfOrder}
 			run := tr.Run(retry(attempts, s.call))
 			tr.Equal("the number of calls", s.calls, min(failures+1, attempts))

@@ -13,9 +13,9 @@ import (
 // and the rest after the second.
 func Check(tr *trial.Trial, drum func(t *loop.Task, hit func(), rest time.Duration) error) {
 	drummer := func(d *trial.Diary, rest time.Duration) loop.Coro {
-		return func(t *loop.Task) error {
+		return loop.Named("drummer", func(t *loop.Task) error {
 			return drum(t, func() { d.Note("hit at %v", t.Loop().Now()) }, rest)
-		}
+		})
 	}
 	// The first is short, because an answer may sleep through it in real time.
 	for _, rest := range []time.Duration{25 * time.Millisecond, time.Minute + time.Microsecond} {

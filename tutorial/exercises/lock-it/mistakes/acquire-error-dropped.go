@@ -1,6 +1,6 @@
 //go:build ignore
 
-// Feedback: Buyer 2 was cancelled
+// Feedback: the second is cancelled
 
 package main
 

@@ -1,6 +1,6 @@
 //go:build ignore
 
-// Feedback: was not done
+// Feedback: task B wanted a turn at 3s
 
 package main
 

@@ -1,0 +1,11 @@
+// Package cellwatch lets package tutorial hear of the cells that a kernel runs,
+// even those that do not compile, without giving cells a way to call it.
+package cellwatch
+
+// Begin is called before a cell runs, and what it returns is called afterwards.
+// Package tutorial sets it when the program starts.
+var Begin = func(source string) (end func(failed bool)) { return func(bool) {} }
+
+// NotebookVariable is the environment variable in which Jupyter's server gives a
+// kernel the path of its notebook.
+const NotebookVariable = "JPY_SESSION_NAME"
