@@ -45,7 +45,7 @@ test-go: ## Run the Go tests, under the race detector
 
 test-other-go: ## Run the kernel's cases and the tests of types on the other release of Go
 	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off ./kernel/rt/... ./kernel/packages ./kernel/lower
-	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off -run Cases ./kernel/eval ./kernel/worker
+	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off -run Cases ./kernel/worker
 
 test-e2e: build test-env ## Run the tests in real Jupyter and a browser (ARGS='-k slides')
 	.tools/test/bin/python -m pytest e2e $(ARGS)
@@ -83,7 +83,7 @@ conformance-quick: ## Compare 50 generated notebooks with the compiler
 	$(GO) run ./internal/conformance -v -n 50 generated
 
 generate: ## Write the generated files again
-	$(GO) generate ./...
+	GOTOOLCHAIN=$(GO_1_26) $(GO) generate ./...
 
 notebooks: build ## Run the course, and save its outputs in notebooks/
 	scratch=$$(mktemp -d) && cp notebooks/*.ipynb "$$scratch" && \

@@ -272,7 +272,7 @@ func (b *build) compositeFiller(l *literal, composite *ast.CompositeLit) filler 
 	for i, part := range elements {
 		if fields, ok := t.Underlying().(*types.Struct); !ok {
 			offsets[i], length = uintptr(part.index)*layout.Elem().Size(), max(length, part.index+1)
-		} else if offsets[i] = layout.Field(part.index).Offset; fields.Field(part.index).Name() == "_" {
+		} else if offsets[i] = forge.FieldOffset(layout, part.index); fields.Field(part.index).Name() == "_" {
 			fills[i] = func(unsafe.Pointer, *operands) {}
 		}
 	}

@@ -115,7 +115,7 @@ func (f *function) lowerAddress(address ssa.Value) {
 	switch address := address.(type) {
 	case *ssa.FieldAddr:
 		base := f.inRegister(address.X)
-		offset := rt.Offset(base.layout.Elem().Field(address.Field).Offset)
+		offset := rt.Offset(forge.FieldOffset(base.layout.Elem(), address.Field))
 		f.emitCall(f.parts(address), f.helper("field", offset, signature(takes(base.layout), to.layout)), base.String())
 	case *ssa.IndexAddr:
 		base := f.inRegister(address.X)

@@ -100,8 +100,8 @@ func (b *build) namedType(t *types.Named) *forge.Type {
 	}
 	described, isNew := b.intern(key, new(forge.Type))
 	b.known[t] = described
-	// A local type from an earlier check leads to the methods that types had then.
-	outdated := isMain(obj.Pkg()) && isLocal(obj) && obj.Pkg() != b.Package
+	// A local type of an earlier check leads to types with the methods that they had then.
+	outdated := isMain(obj.Pkg()) && obj.Pkg() != b.Package
 	if b.visited[described] || !isNew && (!interpreted || outdated) {
 		return described
 	}

@@ -38,7 +38,12 @@ func TestEveryLibraryTypeIsLaidOutAsCompiled(t *testing.T) {
 	}
 	compared := 0
 	for checked, described := range b.known {
-		if described.Native == nil || described.PkgPath == "" {
+		named, ok := checked.(*types.Named)
+		if !ok || named.Obj().Pkg() == nil || named.TypeArgs() != nil || packages.ShimOf(named.Obj().Pkg()) != nil {
+			continue
+		}
+		if described.Native == nil {
+			t.Errorf("%v is not found in this build", named)
 			continue
 		}
 		compared++

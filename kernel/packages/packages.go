@@ -11,7 +11,7 @@
 //
 //	go generate -run own ./kernel/packages
 //
-// Without -run it also rewrites the standard library, for a new release of Go.
+// Without -run it also rewrites the standard library, which is Go 1.26's in every build.
 package packages
 
 //go:generate go run ./internal/generate std

@@ -3,6 +3,7 @@ package packages
 import (
 	"go/types"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -60,8 +61,17 @@ func TestEveryNameCanBeUsed(t *testing.T) {
 	}
 }
 
-// A cell finds a field by its number, so the type data must not lag behind the code.
+// onlyWithTheDatasRelease skips a test of the library's private parts, which later
+// releases change. Package lower tests that the data serves those too.
+func onlyWithTheDatasRelease(t *testing.T) {
+	if !strings.HasPrefix(runtime.Version(), "go1.26") {
+		t.Skip("the type data is from Go 1.26")
+	}
+}
+
+// The type data must not lag behind the code.
 func TestTypeDataHasTheCompiledFields(t *testing.T) {
+	onlyWithTheDatasRelease(t)
 	for _, path := range Paths() {
 		scope := mustImport(t, path).Scope()
 		for _, name := range scope.Names() {
@@ -95,6 +105,7 @@ func describe(object types.Object) string {
 
 // Every named type that exported functions, methods and fields mention has a run-time type.
 func TestTypeFindsHiddenTypes(t *testing.T) {
+	onlyWithTheDatasRelease(t)
 	seen := map[types.Type]bool{}
 	var visit func(types.Type)
 	visit = func(typ types.Type) {

@@ -52,6 +52,12 @@ func (t *Type) buildShape() reflect.Type {
 // FieldName is the name of a struct's i'th field in its layout.
 func FieldName(i int) string { return fmt.Sprint("F", i) }
 
+// FieldOffset returns where a struct's i'th field is in its layout, which may have others before it.
+func FieldOffset(layout reflect.Type, i int) uintptr {
+	field, _ := layout.FieldByName(FieldName(i))
+	return field.Offset
+}
+
 // literal builds t's outermost constructor around one view of its parts.
 func (t *Type) literal(view func(*Type) reflect.Type, dir reflect.ChanDir, variadic bool) reflect.Type {
 	switch t.Kind {

@@ -29,6 +29,7 @@ var checks = []struct {
 	{"the list of goroutines", goroutinesMatch},
 	{"timers", timersMatch},
 	{"package sync and the registries", libraryMatches},
+	{"what the generic shims use", shimsMatch},
 	{"the caches of a type's methods", lateMethodIsSeen},
 }
 

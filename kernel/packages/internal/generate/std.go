@@ -3,8 +3,10 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,6 +21,9 @@ type library struct {
 
 // writeStd writes what all targets share, then what is left for each.
 func writeStd() error {
+	if !strings.HasPrefix(runtime.Version(), "go1.26") {
+		return errors.New("every build must have the library that cells see, so it comes from Go 1.26: run make generate")
+	}
 	var tables []map[string]table
 	var data []map[string]string
 	for _, t := range targets {

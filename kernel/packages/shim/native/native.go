@@ -5,7 +5,6 @@ package native
 import (
 	"crypto/hkdf"
 	"crypto/pbkdf2"
-	_ "database/sql" // for ConvertAssign
 	"database/sql/driver"
 	"hash"
 	"hash/maphash"
@@ -14,7 +13,8 @@ import (
 	"runtime"
 	"sync"
 	"unsafe"
-	"weak"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
 // Pull is iter.Pull for a sequence without values: the caller passes them
@@ -40,15 +40,10 @@ func Intern(pointer any) any {
 }
 
 // Weaken returns the handle inside a weak.Pointer to p.
-func Weaken(p unsafe.Pointer) unsafe.Pointer {
-	w := weak.Make((*byte)(p))
-	return *(*unsafe.Pointer)(unsafe.Pointer(&w))
-}
+func Weaken(p unsafe.Pointer) unsafe.Pointer { return machine.WeakHandle(p) }
 
 // Strengthen returns what a handle from Weaken points to, or nil if it is gone.
-func Strengthen(handle unsafe.Pointer) unsafe.Pointer {
-	return unsafe.Pointer((*weak.Pointer[byte])(unsafe.Pointer(&handle)).Value())
-}
+func Strengthen(handle unsafe.Pointer) unsafe.Pointer { return machine.WeakValue(handle) }
 
 // AddCleanup is runtime.AddCleanup for a pointer of any type.
 func AddCleanup(p unsafe.Pointer, cleanup func()) runtime.Cleanup {
@@ -62,12 +57,7 @@ func Hash(seed maphash.Seed, v any) uint64 { return maphash.Comparable(seed, v) 
 func WriteHash(h *maphash.Hash, v any) { maphash.WriteComparable(h, v) }
 
 // ConvertAssign stores a column's value through a pointer, as Rows.Scan does.
-func ConvertAssign(dest, src any) error { return convertAssign(dest, src) }
-
-// Package sql promises to keep this function for those who link to it.
-//
-//go:linkname convertAssign database/sql.convertAssign
-func convertAssign(dest, src any) error
+func ConvertAssign(dest, src any) error { return machine.ConvertAssign(dest, src) }
 
 // HKDFExtract is hkdf.Extract for any hash.
 func HKDFExtract(h func() hash.Hash, secret, salt []byte) ([]byte, error) {
