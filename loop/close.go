@@ -2,8 +2,10 @@ package loop
 
 import (
 	"errors"
-	"fmt"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/trace"
+	"github.com/loopbook/loopbook/loop/internal/clock"
 )
 
 // How long cancelled tasks may take to clean up when their loop closes.
@@ -13,10 +15,10 @@ const (
 	graceTurns   = 10_000
 
 	// After that they are cancelled again a few times, with no time to sleep.
-	lastWarnings     = 3
-	lastWarningTurns = 20
+	lastRounds     = 3
+	lastRoundTurns = 20
 
-	maxRebuffs = 100 // see outcomeOf
+	maxInstantErrors = 100 // see outcomeOf
 )
 
 // Close cancels the unfinished tasks, oldest first, and runs the loop while
@@ -26,7 +28,7 @@ const (
 // A closed loop has no goroutines and cannot run again.
 func (l *EventLoop) Close() error {
 	err := l.session(func() error {
-		l.shutDown()
+		l.shutDown(trace.Cause{Kind: trace.ByClose})
 		return nil
 	})
 	if errors.Is(err, ErrClosed) {
@@ -36,146 +38,180 @@ func (l *EventLoop) Close() error {
 }
 
 // Closing reports whether the loop is ending its leftover tasks, or has closed.
-// A task can tell by it why it was cancelled. Call it from inside the loop.
+// A task can tell by it why it was cancelled. Call it from inside the loop, or
+// while the loop is not running.
 func (l *EventLoop) Closing() bool { return l.closing }
 
-func (l *EventLoop) shutDown() {
+// A shutdown is a loop's last turns.
+type shutdown struct {
+	*EventLoop
+	why       trace.Cause
+	deadline  time.Duration
+	lastTurn  int
+	announced bool
+}
+
+func (l *EventLoop) shutDown(why trace.Cause) {
 	l.closing = true
-	l.readMail()
+	l.takeCalls()
 	grace := realGrace
-	if l.virtual {
+	if l.clock.Virtual {
 		grace = virtualGrace
 	}
-	deadline, lastTurn := l.after(grace), l.turns+graceTurns
+	s := &shutdown{EventLoop: l, why: why, deadline: l.clock.After(grace), lastTurn: l.turns + graceTurns}
 
-	inTime := l.cancelRound(deadline, lastTurn)
+	inTime := s.cancelRound()
 	if inTime {
-		l.takeLastTurns()
+		s.takeLastTurns()
 	}
 	// Cleaning up may spawn tasks. asyncio abandons those; here they are cancelled too.
-	for inTime && l.tasks.first != nil {
-		inTime = l.cancelRound(deadline, lastTurn)
+	for inTime && l.tasks.Len() > 0 {
+		inTime = s.cancelRound()
 	}
-	if l.tasks.first != nil {
-		l.endStubbornTasks()
+	if l.tasks.Len() > 0 {
+		s.endByForce()
 	}
-	l.waitForWorkers()
-	l.ready, l.timers, l.closed = nil, nil, true
-	l.reportUnretrieved(l.unhandled)
-}
-
-// takeLastTurns lets callbacks run for as long as asyncio.run does, which spends
-// four turns on closing its generators and its threads.
-func (l *EventLoop) takeLastTurns() {
-	for range 4 {
-		if len(l.ready) > 0 || len(l.timers) > 0 && l.timers[0].due <= l.Now() {
-			l.turn()
-		}
-	}
-}
-
-func (l *EventLoop) endStubbornTasks() {
-	l.warn("loop: the run is over, but these tasks went on after they were cancelled, and are ended by force:" +
-		listWaits(l.tasks.all()) + "\nWhen Await returns an error, clean up briefly and return it.")
-	for range lastWarnings {
-		l.cancelRound(l.Now(), l.turns+lastWarningTurns)
-	}
-	l.killTasks()
+	s.waitForThreads()
+	l.closed = true
+	l.takeCalls()
+	l.empty()
+	l.reportUnretrieved(l.warn)
 }
 
 // cancelRound cancels the unfinished tasks and runs the loop until they have
 // finished. It reports whether they did so within the limits.
-func (l *EventLoop) cancelRound(deadline time.Duration, lastTurn int) bool {
-	tasks := l.tasks.all()
+func (s *shutdown) cancelRound() bool {
+	tasks := s.allTasks()
 	if len(tasks) == 0 {
 		return true
 	}
-	if l.observer != nil {
-		l.observer.unwinding()
+	if o := s.hooks.observer; o != nil && !s.announced {
+		s.announced = true
+		o.Emit(&trace.Event{Kind: trace.Unwinding, Cause: s.why})
 	}
-	for _, t := range tasks {
-		t.cancel()
-	}
+	s.cancelAll(tasks, s.why)
 	for _, t := range tasks {
 		for !t.Done() {
-			if l.turns >= lastTurn || !l.cleanUpTurn(deadline) {
+			if s.turns >= s.lastTurn || !s.cleanUpTurn() {
 				return false
 			}
 		}
 	}
 	// As in asyncio.run, which gathers them: two more turns pass before the end.
-	l.turn()
-	l.turn()
+	s.turn()
+	s.turn()
 	return true
 }
 
 // cleanUpTurn runs one turn, unless nothing more can happen by the deadline.
-func (l *EventLoop) cleanUpTurn(deadline time.Duration) bool {
-	if len(l.ready) == 0 {
-		timerInTime := len(l.timers) > 0 && l.timers[0].due <= deadline
-		heldInTime := l.holds.Load() > 0 && l.Now() < deadline
-		if !timerInTime && !heldInTime && !l.hasMail.Load() {
+func (s *shutdown) cleanUpTurn() bool {
+	if s.ready.Len() == 0 {
+		heldInTime := s.inbox.Holds() > 0 && s.clock.Now() < s.deadline
+		if s.timers.Earliest() > s.deadline && !heldInTime && !s.inbox.Pending() {
 			return false
 		}
-		l.waitForWork(deadline, nil)
+		s.idleUntil(min(s.deadline, s.timers.Earliest()))
 	}
-	l.obeyStopButton()
-	l.turn()
-	return l.Now() <= deadline+time.Second // a busy task's turns can be slow
+	s.obeyStopButton()
+	s.turn()
+	return s.clock.Now()-time.Second <= s.deadline // a busy task's turns can be slow
+}
+
+// takeLastTurns lets callbacks run for as long as asyncio.run does, which spends
+// four turns on closing its generators and its threads.
+func (s *shutdown) takeLastTurns() {
+	for range 4 {
+		if s.ready.Len() > 0 || s.timers.Earliest() <= s.clock.Now() {
+			s.turn()
+		}
+	}
+}
+
+func (s *shutdown) endByForce() {
+	s.warn(&trace.Warning{Kind: trace.EndedByForce, Blocked: s.blocked()}, nil)
+	for range lastRounds {
+		s.deadline, s.lastTurn = s.clock.Now(), s.turns+lastRoundTurns
+		s.cancelRound()
+	}
+	s.killTasks()
+}
+
+// waitForThreads waits for Blocking work, whose contexts are cancelled by now.
+func (s *shutdown) waitForThreads() {
+	for warned := false; s.threads.Load() > 0 && (!warned || s.ctx.Err() == nil); s.obeyStopButton() {
+		if warned {
+			s.block(clock.Never, s.ctx.Done())
+		} else if warned = s.block(realGrace, nil); warned {
+			s.warn(&trace.Warning{Kind: trace.ThreadsLinger, Count: int(s.threads.Load())}, nil)
+		}
+	}
+}
+
+// cancelAll cancels tasks, in order, for one reason.
+func (l *EventLoop) cancelAll(tasks []*Task, why trace.Cause) {
+	defer l.hooks.because(why)()
+	for _, t := range tasks {
+		t.cancel()
+	}
 }
 
 // outcomeOf returns the error of f, which is complete, with no pause. But a task
-// that meets a cancellation again and again would never pause, and nothing could
+// that ignores one such error after another would never pause, and nothing could
 // end it. So while the loop closes, such a task is made to.
-func (t *Task) outcomeOf(f *future) error {
-	if t.loop.closing && f.err != nil && t.isCaller() {
-		if t.rebuffs++; t.rebuffs > maxRebuffs {
+func (t *Task) outcomeOf(f *future) error { return t.atOnce(f.retrieve()) }
+
+// atOnce is outcomeOf for an error that comes from no future.
+func (t *Task) atOnce(err error) error {
+	if t.loop.closing && err != nil {
+		if t.instantErrors++; t.instantErrors > maxInstantErrors {
 			_ = t.pause(nil)
 		}
 	}
-	return f.retrieve()
-}
-
-// waitForWorkers waits for Blocking work, whose contexts are cancelled by now.
-func (l *EventLoop) waitForWorkers() {
-	patience, cancelled := realGrace, (<-chan struct{})(nil)
-	for l.workers.Load() > 0 && !isClosed(cancelled) {
-		if l.doze(patience, cancelled) {
-			l.warn(fmt.Sprintf("loop: the run is over, but waits for %d Blocking call(s) that ignore their context", l.workers.Load()))
-			patience, cancelled = never, l.ctx.Done()
-		}
-		l.obeyStopButton()
-	}
+	return err
 }
 
 // abort ends every task at once, because the goroutine that runs the loop is
 // itself ending. The loop is left empty, and can run again.
 func (l *EventLoop) abort() {
-	o := l.observer
+	o := l.hooks.observer
 	if l.onWarning == nil {
-		// A failure that went unnoticed is often why the run had to be stopped.
-		l.reportUnretrieved(func(message string, err error) { tellUser(fmt.Sprintf("loop: %s: %v", message, err), nil) })
+		l.reportUnretrieved(warnOnly) // a failure that went unnoticed is often why the run had to be stopped
 	}
 	defer func() {
 		// An observer may be the user's code, which cannot run any more.
-		l.observer, l.scope, l.closing = nil, nil, true
+		l.hooks.observer, l.hooks.scopes, l.closing = nil, nil, true
 		l.killTasks()
-		for _, timer := range l.timers {
-			timer.index = -1
-		}
-		l.ready, l.batch, l.spare, l.timers, l.failed = nil, nil, nil, nil, nil
-		l.closing = l.closed
-		if l.observer = o; o != nil {
-			o.pending = nil
-		}
+		l.hooks.observer, l.failed, l.closing = o, nil, l.closed
+		l.empty()
 	}()
 	if o != nil {
-		o.emit(TraceEvent{Kind: RunEnded, Err: ErrInterrupted})
+		o.Emit(&trace.Event{Kind: trace.RunEnded, Err: ErrInterrupted})
 	}
 }
 
+// killTasks ends each task where it waits. Its deferred calls run, but cannot await.
 func (l *EventLoop) killTasks() {
-	for l.tasks.first != nil {
-		l.tasks.first.kill()
+	for l.tasks.Len() > 0 {
+		t := l.tasks.Front().Value.(*Task)
+		t.killed = true
+		if t.awaiting != nil {
+			t.awaiting.outcome().removeWaiter(t)
+		}
+		if t.stack.Started() {
+			l.resumed.Store(t)
+			t.stack.Kill()
+		} else {
+			t.finish(ErrCancelled)
+		}
+	}
+}
+
+// empty drops what is ready, and the timers.
+func (l *EventLoop) empty() {
+	l.ready.Clear()
+	l.timers.Clear()
+	l.batch, l.hooks.scopes = 0, nil
+	if l.hooks.observer != nil {
+		l.hooks.observer.Forget()
 	}
 }

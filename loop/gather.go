@@ -1,3 +1,8 @@
+// Reading, 5 of 6: Gather.
+//
+// In the toy, two children with one waiter woke it twice. Gather goes further in
+// one way: a future stands between them, counts the children, and wakes it once.
+
 package loop
 
 // Gather spawns a task for each coroutine, in order, and waits for them all.
@@ -5,8 +10,7 @@ package loop
 // and is returned; the other tasks go on. Cancelling the waiter cancels them.
 func Gather(cs ...Coro) Coro {
 	return func(t *Task) error {
-		g := &gathering{}
-		return g.gather(t, cs)
+		return new(gathering).gather(t, cs)
 	}
 }
 
@@ -15,9 +19,7 @@ func Gather(cs ...Coro) Coro {
 // unless the waiter was cancelled.
 func GatherAll(errs *[]error, cs ...Coro) Coro {
 	return func(t *Task) error {
-		if errs == nil {
-			panic("loop: GatherAll needs a place for the errors, such as &errs, and got nil")
-		}
+		need(errs != nil, "GatherAll needs a place for the errors, such as &errs")
 		g := &gathering{waitsForAll: true}
 		err := g.gather(t, cs)
 		*errs = make([]error, len(cs))
@@ -31,6 +33,7 @@ func GatherAll(errs *[]error, cs ...Coro) Coro {
 // A gathering is a future that counts its children as they finish.
 type gathering struct {
 	future
+	parent          *Task
 	children        []*Task
 	finished        int
 	waitsForAll     bool
@@ -44,31 +47,30 @@ func (g *gathering) gather(t *Task, cs []Coro) error {
 	if len(cs) == 0 {
 		return nil
 	}
-	g.loop, g.children = t.loop, make([]*Task, len(cs))
-	ticks := t.loop.watchdog.ticks.Load()
+	g.loop, g.parent, g.children = t.loop, t, make([]*Task, len(cs))
 	for i, c := range cs {
-		g.children[i] = t.loop.spawn(c, t, nil)
-		g.children[i].listen(g)
+		g.children[i] = t.Spawn(c)
+		g.children[i].addWaiter(g) // the gathering waits for each child,
 	}
-	t.loop.watchdog.ticks.Store(ticks) // a million spawns take a while, and the task cannot help that
-	return t.pause(g)
+	return t.pause(g) // and the task for the gathering
 }
 
+// run is queued by each child's end.
 func (g *gathering) run(child *future) {
 	g.finished++
 	switch {
 	case g.done.Load():
-		// An error after the first is dropped, but a panic is still reported.
-		if !isPanic(child.err) {
-			_ = child.retrieve()
+		if isFailure(g.err) && isOrdinary(child.err) {
+			_ = child.retrieve() // the first failure stands for the later ones
 		}
 	case child.err != nil && !g.waitsForAll:
-		g.finish(child.retrieve())
+		g.completeAs(child)
 	case g.finished < len(g.children):
+		// Others are still to come.
 	case g.cancelRequested:
-		g.finish(ErrCancelled)
+		g.complete(ErrCancelled)
 	default:
-		g.finish(nil)
+		g.complete(nil)
 	}
 }
 
@@ -84,7 +86,3 @@ func (g *gathering) cancel() (passed bool) {
 	}
 	return passed
 }
-
-func (g *gathering) describe(*future) string { return "Gather hears that a task has finished" }
-
-func (g *gathering) explain() reason { return waitingForTasks("Gather", g.children) }

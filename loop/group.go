@@ -1,127 +1,153 @@
 package loop
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/loopbook/loopbook/internal/trace"
+)
 
 // A TaskGroup holds the tasks that a [Group] waits for.
 type TaskGroup struct {
 	parent   *Task
 	children []*Task // oldest first; some may have finished
 	running  int
-	errs     []error
-	empty    *emptying // what the parent waits for, once the body has returned
+	errs     []error   // all but bare cancellations
+	end      *groupEnd // what the parent waits for, once the body has returned
 
 	aborting        bool // the children have been cancelled
+	why             trace.Cause
 	cancelledParent bool
 	bodyReturned    bool
 }
 
+// A groupEnd is a future that a group's last task completes.
+type groupEnd struct {
+	future
+	group *TaskGroup
+}
+
 // Group runs body, and then waits for every task that was spawned on g, so that
 // none outlives it. If a task or the body fails, the rest are cancelled, the
-// body included. The result joins all their errors, as errors.Join does.
+// body included. The result joins all their errors, as errors.Join does, with
+// those that they met in cleaning up.
 func Group(body func(t *Task, g *TaskGroup) error) Coro {
 	return NamedAfter(body, func(t *Task) error {
 		if !t.isCaller() {
 			return t.misused()
 		}
+		need(body != nil, "Group needs a function")
 		g := &TaskGroup{parent: t}
+		before := t.Cancelling()
 		// Even if the body panics, its tasks have to be waited for.
-		return g.exit(protect(func() error { return body(t, g) }))
+		bodyErr := protect(func() error { return body(t, g) })
+		return g.result(bodyErr, g.wait(bodyErr), before)
 	})
 }
 
 // Spawn queues c as a task of the group. If the group is cancelling its tasks
 // already, the new one is cancelled before it starts.
 func (g *TaskGroup) Spawn(c Coro, opts ...TaskOption) *Task {
-	if g.parent == nil || g.bodyReturned && g.running == 0 {
+	if g == nil || g.parent == nil || g.bodyReturned && g.running == 0 {
 		panic("loop: this TaskGroup is not open: spawn on it only while its Group runs")
 	}
 	if !g.parent.loop.inside() {
 		panic("loop: TaskGroup.Spawn was called from a plain goroutine: call in with CallSoon")
 	}
 	child := g.parent.Spawn(c, opts...)
-	child.listen((*groupListener)(g))
+	child.addWaiter(g)
 	g.running++
 	if len(g.children) > 2*g.running {
 		g.children = unfinished(g.children)
 	}
 	g.children = append(g.children, child)
 	if g.aborting {
-		child.cancel()
+		child.loop.cancelAll([]*Task{child}, g.why)
 	}
 	return child
 }
 
-func (g *TaskGroup) abort() {
-	if g.aborting {
-		return
+// String counts the group's unfinished tasks.
+func (g *TaskGroup) String() string {
+	return fmt.Sprintf("TaskGroup: %d unfinished", len(unfinished(g.children)))
+}
+
+// run is queued by each child's end.
+func (g *TaskGroup) run(child *future) {
+	g.running--
+	if g.running == 0 && g.end != nil {
+		g.end.complete(nil)
 	}
-	g.aborting = true
-	for _, child := range g.children {
-		child.cancel()
+	if child.err != nil && child.err != ErrCancelled {
+		g.errs = append(g.errs, child.retrieve())
+	}
+	if isFailure(child.err) && !g.aborting {
+		g.abort(child.source.id)
+		g.cancelledParent = true
+		child.loop.cancelAll([]*Task{g.parent}, g.why)
 	}
 }
 
-// exit waits for the children, once the body has returned bodyErr.
-func (g *TaskGroup) exit(bodyErr error) error {
+// abort cancels the children, because of the task with that ID if one failed.
+func (g *TaskGroup) abort(failed int) {
+	if !g.aborting {
+		g.aborting, g.why = true, trace.Cause{Kind: trace.ByGroup, Task: g.parent.id, Failed: failed}
+		g.parent.loop.cancelAll(g.children, g.why)
+	}
+}
+
+// wait waits for the children, once the body has returned bodyErr. It reports
+// whether a cancellation ended the body or began the abort.
+func (g *TaskGroup) wait(bodyErr error) (cancelled bool) {
 	t := g.parent
-	g.bodyReturned = true
-	var cancellation error
-	if bodyErr != nil {
-		g.abort()
-		if isCancellation(bodyErr) {
-			cancellation, bodyErr = bodyErr, nil
-		}
+	g.bodyReturned, cancelled = true, isCancellation(bodyErr)
+	if cancelled {
+		g.abort(0)
+	} else if bodyErr != nil {
+		g.abort(t.id)
 	}
 	for g.running > 0 {
-		g.empty = &emptying{group: g}
-		g.empty.loop = t.loop
-		if err := t.pause(g.empty); err != nil && !g.aborting {
-			cancellation = err
-			g.abort()
+		g.end = &groupEnd{future{loop: t.loop}, g}
+		if err := t.pause(g.end); err != nil && !g.aborting {
+			cancelled = true
+			g.abort(0)
 		}
 	}
-
 	if g.cancelledParent {
 		t.Uncancel()
 	}
-	failure := errors.Join(append(g.errs, bodyErr)...)
-	if failure == nil {
-		return cancellation
+	return cancelled
+}
+
+// result joins the errors. Before is the parent's Cancelling as the group began.
+func (g *TaskGroup) result(bodyErr error, cancelled bool, before int) error {
+	t, errs := g.parent, g.errs
+	if bodyErr != nil && bodyErr != ErrCancelled {
+		errs = append(errs, bodyErr)
 	}
+	switch failed := slices.ContainsFunc(errs, isFailure); {
+	case !failed && !cancelled:
+		return nil
+	case !failed && len(errs) == 0:
+		return ErrCancelled
+	case !failed && len(errs) == 1:
+		return errs[0]
+	case !failed, t.Cancelling() > before && !slices.ContainsFunc(errs, func(err error) bool { return !isCancellation(err) }):
+		return errors.Join(errs...) // a cancellation from outside goes on, with all that was added to it
+	}
+
 	// The errors take the place of a cancellation from outside, so ask again.
 	if t.Cancelling() > 0 {
+		var why trace.Cause
+		if o := t.loop.hooks.observer; o != nil {
+			why = o.OuterCancel(t.id)
+		}
 		t.Uncancel()
-		t.cancel()
+		t.loop.cancelAll([]*Task{t}, why)
 	}
-	return failure
+	for i, err := range errs {
+		errs[i] = absorb(err)
+	}
+	return errors.Join(errs...)
 }
-
-// A groupListener is a group as it hears from its children.
-type groupListener TaskGroup
-
-func (listener *groupListener) run(child *future) {
-	g := (*TaskGroup)(listener)
-	g.running--
-	if g.running == 0 && g.empty != nil {
-		g.empty.finish(nil)
-	}
-	if !child.failed() {
-		return
-	}
-	g.errs = append(g.errs, child.retrieve())
-	if !g.aborting {
-		g.abort()
-		g.cancelledParent = true
-		g.parent.cancel()
-	}
-}
-
-func (*groupListener) describe(*future) string { return "Group hears that a task has finished" }
-
-// An emptying is a future that a group's last task completes.
-type emptying struct {
-	future
-	group *TaskGroup
-}
-
-func (e *emptying) explain() reason { return waitingForTasks("Group", e.group.children) }

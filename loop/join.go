@@ -4,36 +4,31 @@ package loop
 // does not yield. Cancelling the waiter cancels task too; [Shield] does not.
 func Join(task *Task) Coro {
 	return func(t *Task) error {
+		if !t.isCaller() {
+			return t.misused()
+		}
 		t.mustBeAbleToWaitFor(task, "Join")
 		if task.Done() {
 			return t.outcomeOf(&task.future)
 		}
-		return t.waitFor(task)
+		return t.pause(task)
 	}
 }
-
-// waitFor pauses the task until a is complete.
-func (t *Task) waitFor(a awaitable) error {
-	if !t.isCaller() {
-		return t.misused()
-	}
-	return t.pause(a)
-}
-
-func (t *Task) explain() reason { return reason{text: t.Name(), tasks: []*Task{t}} }
 
 // Shield is like [Join], but cancelling the waiter leaves task running.
 func Shield(task *Task) Coro {
 	return func(t *Task) error {
+		if !t.isCaller() {
+			return t.misused()
+		}
 		t.mustBeAbleToWaitFor(task, "Shield")
 		if task.Done() {
 			return t.outcomeOf(&task.future)
 		}
-		s := &shield{task: task}
-		s.loop = t.loop
-		task.listen(s)
-		defer task.unlisten(s)
-		return t.waitFor(s)
+		s := &shield{future: future{loop: t.loop}, task: task, waiter: t}
+		task.addWaiter(s)
+		defer task.removeWaiter(s)
+		return t.pause(s)
 	}
 }
 
@@ -41,17 +36,7 @@ func Shield(task *Task) Coro {
 // cancellation in the task's place.
 type shield struct {
 	future
-	task *Task
+	task, waiter *Task
 }
 
-func (s *shield) run(*future) {
-	if !s.done.Load() {
-		s.finish(s.task.retrieve())
-	}
-}
-
-func (s *shield) describe(*future) string { return "Shield hears that a task has finished" }
-
-func (s *shield) explain() reason {
-	return reason{text: "Shield(" + s.task.Name() + ")", tasks: []*Task{s.task}}
-}
+func (s *shield) run(task *future) { s.completeAs(task) }

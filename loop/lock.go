@@ -1,6 +1,9 @@
 package loop
 
-import "container/list"
+import (
+	"github.com/loopbook/loopbook/internal/trace"
+	"github.com/loopbook/loopbook/loop/internal/observer"
+)
 
 // A Lock lets one task at a time through a stretch of code that awaits. Code
 // that does not await needs none. Tasks get the lock in the order in which they
@@ -9,14 +12,18 @@ import "container/list"
 // It is for the tasks of one loop. Goroutines use sync.Mutex.
 type Lock struct {
 	holder  *Task
-	waiters line
+	waiting waitList
+	tag     observer.Tag
 }
 
 // Acquire is a [Coro] that takes the lock. If it is free, Acquire does not yield.
 func (k *Lock) Acquire(t *Task) error {
+	if !t.isCaller() {
+		return t.misused()
+	}
 	// A free lock may be promised to a waiter that has yet to run.
-	if k.Locked() || k.waiters.anyoneWaits() {
-		if _, err := k.waiters.wait(t, k.describe); err != nil {
+	if k.Locked() || k.waiting.anyoneWaits() {
+		if _, err := k.waiting.wait(t, trace.ForLock, k); err != nil {
 			if !k.Locked() {
 				k.wakeFirst() // the lock may have been meant for this task
 			}
@@ -24,6 +31,7 @@ func (k *Lock) Acquire(t *Task) error {
 		}
 	}
 	k.holder = t
+	changed(k, trace.Acquired, t)
 	return nil
 }
 
@@ -33,6 +41,7 @@ func (k *Lock) Release() {
 		panic("loop: Release of a Lock that is not held: await lock.Acquire first")
 	}
 	k.holder = nil
+	changed(k, trace.Released, nil)
 	k.wakeFirst()
 }
 
@@ -40,39 +49,29 @@ func (k *Lock) Release() {
 func (k *Lock) Locked() bool { return k.holder != nil }
 
 func (k *Lock) wakeFirst() {
-	if first := k.waiters.Front(); first != nil {
-		first.Value.(*Promise).Resolve(nil)
+	for first := range k.waiting.all() {
+		first.Resolve(nil)
+		break
 	}
 }
 
-func (k *Lock) describe() string {
-	switch {
-	case k.holder == nil:
-		return "a Lock"
-	case k.holder.Done():
-		return "a Lock that " + k.holder.Name() + " never released"
-	}
-	return "a Lock held by " + k.holder.Name()
-}
+// String says who holds the lock, and how many wait for it.
+func (k Lock) String() string { return "Lock: " + k.summary() }
 
-// A line is the promises that tasks wait for, oldest first. Each task removes
-// its own when it runs again.
-type line struct{ list.List }
-
-// wait joins the line. It reports whether the task's promise was resolved,
-// which it may have been even if the task was then cancelled.
-func (q *line) wait(t *Task, describe func() string) (resolved bool, err error) {
-	p := &Promise{Describe: describe}
-	defer q.Remove(q.PushBack(p))
-	err = t.Await(p.Wait)
-	return p.Done() && !p.Cancelled(), err
-}
-
-func (q *line) anyoneWaits() bool {
-	for e := q.Back(); e != nil; e = e.Prev() {
-		if !e.Value.(*Promise).Cancelled() {
-			return true
+func (k *Lock) summary() string {
+	text := "free"
+	if k.Locked() {
+		if text = "held by " + k.holder.Name(); k.holder.Done() {
+			text += ", which has finished"
 		}
 	}
-	return false
+	return text + k.waiting.summary("waiting")
+}
+
+func (k *Lock) state(l *EventLoop) trace.Object {
+	state := trace.Object{Kind: trace.Lock, ID: l.hooks.observer.Number(&k.tag)}
+	if k.Locked() {
+		state.Holders = []trace.TaskRef{l.refer(k.holder)}
+	}
+	return state
 }

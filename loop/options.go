@@ -10,14 +10,17 @@ type Option func(*EventLoop)
 
 // VirtualClock makes time jump to the next timer whenever all tasks wait, so
 // that an hour's sleep takes no time and every run is the same. Code that runs
-// takes no virtual time, and neither does [Blocking] work.
+// takes no virtual time. But nobody knows when [Blocking] work will end, or a
+// goroutine that was announced by [EventLoop.Hold] will call in: while one is
+// outstanding, the virtual clock keeps the real one's pace, in whole milliseconds.
 func VirtualClock() Option {
-	return func(l *EventLoop) { l.virtual = true }
+	return func(l *EventLoop) { l.clock.Virtual = true }
 }
 
 // WithContext ends a run, with an error that wraps the context's, when ctx is
 // done. [Blocking] work receives a context derived from it.
 func WithContext(ctx context.Context) Option {
+	need(ctx != nil, "WithContext needs a context")
 	return func(l *EventLoop) { l.ctx = ctx }
 }
 
@@ -26,10 +29,12 @@ func WithValue(key, value any) Option {
 	return func(l *EventLoop) { l.values = bind(l.values, key, value) }
 }
 
+const defaultSlowAfter = 100 * time.Millisecond
+
 // SlowAfter sets how long a task or callback may hold the loop before it is
 // warned about. The default is 100 ms; zero turns the warning off.
 func SlowAfter(d time.Duration) Option {
-	return func(l *EventLoop) { l.watchdog.limit = d }
+	return func(l *EventLoop) { l.hooks.watchdog.Limit = d }
 }
 
 // OnWarning sends the loop's warnings to f and not to stderr. If the warning is

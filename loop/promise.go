@@ -2,12 +2,16 @@ package loop
 
 import (
 	"errors"
+	"fmt"
 	"sync"
+
+	"github.com/loopbook/loopbook/internal/trace"
+	"github.com/loopbook/loopbook/loop/internal/observer"
 )
 
 // A Promise is an outcome that somebody will supply: tasks wait for it until it
 // is resolved, failed or cancelled. [Future] is the same with a typed value.
-// [Lock], [Event], [Semaphore] and [Queue] are made of nothing else.
+// [Lock], [Queue] and their kin are made of nothing else.
 //
 // The zero value is ready to use. Any goroutine may complete it; if that is all
 // that the loop waits for, call [EventLoop.Hold] first.
@@ -16,42 +20,47 @@ type Promise struct {
 	// deadlock reports and traces.
 	Describe func() string
 
-	mu      sync.Mutex
-	claimed bool // an outcome is on its way, perhaps by mail
-	value   any
+	mu    sync.Mutex // decides who completes it
+	value any
 	future
+
+	// For events: what it is a wait for, if it is part of a Lock or the like.
+	object object
+	kind   trace.WaitKind
+	tag    observer.Tag
 }
 
 // Wait is a [Coro] that waits for the promise and returns its error. If it is
 // complete already, Wait does not yield. Cancelling a task that waits for a
-// promise cancels the promise, for all who wait for it.
+// promise cancels the promise, for all who wait for it, unless it is complete.
 func (p *Promise) Wait(t *Task) error {
 	if !t.isCaller() {
 		return t.misused()
 	}
-	p.bind(t.loop)
-	if p.Done() {
+	if !p.bind(t) {
 		return t.outcomeOf(&p.future)
 	}
 	return t.pause(p)
 }
 
-// bind ties the promise to the loop of those who wait for it.
-func (p *Promise) bind(l *EventLoop) {
+// bind ties the promise to the loop of t, and reports false if it is complete.
+func (p *Promise) bind(t *Task) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.loop == l || p.Done() {
-		return
+	if p.Done() {
+		return false
 	}
 	// A loop that a notebook's Stop button ended has left nobody waiting.
-	if p.loop != nil && (p.loop.runner.Load() != 0 || p.listener != nil || len(p.others) > 0) {
-		panic("loop: this future belongs to another loop: a task can only wait for what is on its own")
+	if p.loop != t.loop && p.loop != nil && (p.loop.inbox.Owned() || len(p.waiters) > 0) {
+		t.refuse("this future belongs to another loop", "a task can only wait for what is on its own")
 	}
-	p.loop = l
+	p.loop = t.loop
+	return true
 }
 
 // Resolve completes the promise with a value, and queues those who wait for it.
-// It reports false, and changes nothing, if the promise was complete.
+// It reports false, and changes nothing, if the promise was complete. If it
+// reports true, the value is the promise's for good.
 func (p *Promise) Resolve(value any) bool { return p.settle(value, nil) }
 
 // Fail is like Resolve, with an error for the outcome.
@@ -65,20 +74,23 @@ func (p *Promise) Fail(err error) bool {
 // Cancel is like Resolve, with [ErrCancelled] for the outcome.
 func (p *Promise) Cancel() bool { return p.settle(nil, ErrCancelled) }
 
+func (p *Promise) cancel() bool { return p.Cancel() }
+
+// settle is complete for any goroutine. The outcome is there at once, and only
+// the waking may have to call in.
 func (p *Promise) settle(value any, err error) bool {
 	p.mu.Lock()
-	if p.claimed || p.Done() {
+	if p.Done() {
 		p.mu.Unlock()
 		return false
 	}
-	p.claimed, p.value = true, value
+	p.value, p.err = value, err
+	p.done.Store(true)
 	l := p.loop
-	if l == nil { // nobody waits yet
-		defer p.mu.Unlock()
-		return p.finish(err)
-	}
 	p.mu.Unlock()
-	l.do(func() { p.finish(err) })
+	if l != nil {
+		l.do(p.queueWaiters)
+	}
 	return true
 }
 
@@ -86,7 +98,7 @@ func (p *Promise) settle(value any, err error) bool {
 func (p *Promise) Done() bool { return p.done.Load() }
 
 // Cancelled reports whether the promise was completed by a cancellation.
-func (p *Promise) Cancelled() bool { return p.cancelled() }
+func (p *Promise) Cancelled() bool { return isCancellation(p.Err()) }
 
 // Err returns the promise's error. It is nil until the promise is complete.
 func (p *Promise) Err() error {
@@ -98,17 +110,21 @@ func (p *Promise) Err() error {
 
 // Value returns what the promise was resolved with, or nil if it was not.
 func (p *Promise) Value() any {
-	if !p.Done() || p.err != nil {
+	if !p.Done() {
 		return nil
 	}
 	return p.value
 }
 
-const aFuture = "a Future"
-
-func (p *Promise) explain() reason {
-	if p.Describe == nil {
-		return reason{text: aFuture}
+// String gives the promise's outcome, or says that it is pending.
+func (p *Promise) String() string {
+	switch {
+	case !p.Done():
+		return "Promise: pending"
+	case p.err == nil:
+		return fmt.Sprint("Promise: resolved with ", p.value)
+	case p.err == ErrCancelled:
+		return "Promise: cancelled"
 	}
-	return reason{text: p.Describe()}
+	return "Promise: failed: " + p.err.Error()
 }

@@ -1,24 +1,20 @@
 package loop
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/loopbook/loopbook/internal/goroutine"
-	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/trace"
 )
-
-var errRunning = errors.New("loop: this loop is running already: inside a task, use t.Await or t.Spawn")
 
 // Run runs main as a task on a fresh loop, and returns its error. Tasks that
 // main leaves behind are cancelled and may clean up, as [EventLoop.Close] tells.
 func Run(main Coro, opts ...Option) error {
 	l := New(opts...)
 	return l.session(func() error {
-		err := l.untilComplete(main)
-		l.shutDown()
+		ending, err := l.runMain(main)
+		l.shutDown(ending)
 		return err
 	})
 }
@@ -27,8 +23,8 @@ func Run(main Coro, opts ...Option) error {
 // Other tasks stay where they are, and go on when the loop next runs.
 func (l *EventLoop) RunUntilComplete(main Coro) error {
 	return l.session(func() error {
-		err := l.untilComplete(main)
-		l.reportUnretrieved(l.unhandled)
+		_, err := l.runMain(main)
+		l.reportUnretrieved(l.warn)
 		return err
 	})
 }
@@ -37,14 +33,14 @@ func (l *EventLoop) RunUntilComplete(main Coro) error {
 // for another goroutine to call in: that is no deadlock.
 func (l *EventLoop) RunForever() error {
 	return l.session(func() error {
-		defer l.Hold()()
-		err := l.until(func() bool {
-			if l.tasks.first == nil { // so no task will ask, and the end may be far off
-				l.reportUnretrieved(l.unhandled)
+		l.forever = true
+		err := l.runUntil(func() bool {
+			if l.tasks.Len() == 0 { // so no task will ask, and the end may be far off
+				l.reportUnretrieved(l.warn)
 			}
 			return l.stopping
 		})
-		l.reportUnretrieved(l.unhandled)
+		l.reportUnretrieved(l.warn)
 		return err
 	})
 }
@@ -54,12 +50,12 @@ func (l *EventLoop) RunForever() error {
 func (l *EventLoop) RunTurn() (more bool) {
 	err := l.session(func() error {
 		if l.hasWork() {
-			if err := l.until(func() bool { return true }); err != nil {
+			if err := l.runUntil(func() bool { return true }); err != nil {
 				return err
 			}
 		}
 		if more = l.hasWork(); !more {
-			l.reportUnretrieved(l.unhandled)
+			l.reportUnretrieved(l.warn)
 		}
 		return nil
 	})
@@ -75,168 +71,41 @@ func (l *EventLoop) Stop() {
 	l.do(func() { l.stopping = true })
 }
 
-func (l *EventLoop) untilComplete(main Coro) error {
-	task := l.spawn(main, nil, nil)
+// Now returns the time on the loop's clock, since the loop began.
+func (l *EventLoop) Now() time.Duration {
+	if s := l.isolatingScope(); s != nil {
+		return s.Clock()
+	}
+	return l.clock.Now()
+}
+
+// Virtual reports whether the loop runs on the virtual clock.
+func (l *EventLoop) Virtual() bool { return l.clock.Virtual }
+
+// String says which clock the loop has, and its time.
+func (l *EventLoop) String() string {
+	return fmt.Sprintf("EventLoop: at %v on the %s clock", l.Now(), l.clockName())
+}
+
+// runMain runs main as a task, and says why the run ended.
+func (l *EventLoop) runMain(main Coro) (ending trace.Cause, err error) {
+	task := l.Spawn(main)
 	// The loop hears that main has finished as any waiter would, a turn later.
-	var end finishLine
-	task.listen(&end)
-	err := l.until(func() bool { return end.crossed || l.stopping })
+	var end mainWaiter
+	task.addWaiter(&end)
+	err = l.runUntil(func() bool { return end.heard || l.stopping })
 	switch {
 	case task.Done():
-		return task.Err()
-	case err != nil:
-		return err
+		return trace.Cause{Kind: trace.ByMainEnd, Task: task.id}, task.Err()
+	case err == nil:
+		err = fmt.Errorf("%w before %v finished", ErrStopped, task)
+	case !errors.Is(err, ErrStopped):
+		return trace.Cause{Kind: trace.ByDeadlock}, err
 	}
-	return fmt.Errorf("%w before %v finished", ErrStopped, task)
+	return trace.Cause{Kind: trace.ByStop}, err
 }
 
-// A finishLine notes that the main task has finished.
-type finishLine struct{ crossed bool }
+// A mainWaiter waits for the main task on the loop's behalf.
+type mainWaiter struct{ heard bool }
 
-func (f *finishLine) run(*future)             { f.crossed = true }
-func (f *finishLine) describe(*future) string { return "the run ends" }
-
-// until runs turns, at least one, until enough says so.
-func (l *EventLoop) until(enough func() bool) error {
-	cancelled := l.ctx.Done()
-	for {
-		if len(l.ready) == 0 && !l.stopping {
-			if !l.hasWork() {
-				return l.deadlock()
-			}
-			l.waitForWork(never, cancelled)
-		}
-		l.obeyStopButton()
-		if isClosed(cancelled) {
-			return fmt.Errorf("%w: %w", ErrStopped, context.Cause(l.ctx))
-		}
-		l.turn()
-		if enough() {
-			return nil
-		}
-	}
-}
-
-// hasWork reports whether anything can still happen. Holds are read before the
-// mail, because a goroutine calls in first and releases its hold afterwards.
-func (l *EventLoop) hasWork() bool {
-	return len(l.ready) > 0 || len(l.timers) > 0 || l.holds.Load() > 0 || l.hasMail.Load()
-}
-
-// waitForWork sleeps, using no CPU, until a timer is due, a goroutine calls in,
-// the loop's clock reads limit, or the run is to end.
-func (l *EventLoop) waitForWork(limit time.Duration, cancelled <-chan struct{}) {
-	if len(l.timers) > 0 {
-		limit = min(limit, l.timers[0].due)
-	}
-	working := l.workers.Load() > 0 // before the mail, as in hasWork
-	gap := limit - l.Now()
-	switch {
-	case gap <= 0 || l.hasMail.Load():
-	case limit == never:
-		l.doze(never, cancelled)
-	case !l.virtual:
-		l.doze(gap, cancelled)
-	// Blocking work takes no virtual time, unless it really outlasts the timer.
-	case !working || l.doze(max(gap, time.Second), cancelled):
-		l.virtualNow.Store(int64(limit))
-	}
-}
-
-// doze blocks for d of real time, and reports whether nothing cut that short.
-func (l *EventLoop) doze(d time.Duration, cancelled <-chan struct{}) bool {
-	l.watchdog.stop()
-	defer l.watchdog.start(l)
-	if l.alarm == nil {
-		l.alarm = time.NewTimer(d)
-	} else {
-		l.alarm.Reset(d)
-	}
-	defer l.alarm.Stop()
-	select {
-	case <-l.alarm.C:
-		return true
-	case <-l.doorbell:
-	case <-cancelled:
-	case <-l.stopped:
-	}
-	return false
-}
-
-func (l *EventLoop) obeyStopButton() {
-	if isClosed(l.stopped) {
-		host.Stop.Exit()
-	}
-}
-
-func isClosed(c <-chan struct{}) bool {
-	if c == nil {
-		return false
-	}
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
-}
-
-// session makes the calling goroutine the loop's runner while body runs. If
-// body never returns, as when Stop ends the goroutine, no task is left behind.
-func (l *EventLoop) session(body func() error) error {
-	if err := l.enter(); err != nil {
-		return err
-	}
-	defer l.leave()
-
-	returned := false
-	defer func() {
-		if !returned {
-			l.abort()
-		}
-	}()
-	if l.observer != nil {
-		defer l.observer.tap()()
-		l.observer.runStarted()
-	}
-	err := body()
-	returned = true
-	if l.observer != nil {
-		l.observer.emit(TraceEvent{Kind: RunEnded, Err: err})
-	}
-	return err
-}
-
-func (l *EventLoop) enter() error {
-	if l.inside() {
-		return errRunning
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	switch {
-	case l.runner.Load() != 0:
-		return errRunning
-	case l.closed:
-		return ErrClosed
-	}
-	l.runner.Store(goroutine.ID())
-	l.runs++
-	l.owner, l.stopped = host.Stop.Owner(), host.Stop.Stopped()
-	l.watchdog.start(l)
-	return nil
-}
-
-func (l *EventLoop) leave() {
-	l.watchdog.stop()
-	l.retireIdleCarriers()
-	l.stopping = false
-	l.resumed.Store(nil)
-
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	defer l.runner.Store(0)
-	// Calls that came too late for this run keep their place before later ones.
-	for _, f := range l.takeMail() {
-		f()
-	}
-}
+func (w *mainWaiter) run(*future) { w.heard = true }

@@ -20,6 +20,17 @@ func TestSameOrderAsAsyncio(t *testing.T) {
 	t.Logf("%d scenarios", len(all))
 }
 
+// An observed loop runs every task through turn. Any other takes the shortcut of
+// successor, and TestSameOrderAsAsyncio holds that to the same lines.
+func TestTheShortcutChangesNoOrder(t *testing.T) {
+	all, _ := looptest.Scenarios(t)
+	for _, s := range all {
+		if got, want := play(s, loop.Observe(func(loop.TraceEvent) {})), play(s); !slices.Equal(got, want) {
+			t.Errorf("%s:\n through turn %q\nby the shortcut %q", s.ID, got, want)
+		}
+	}
+}
+
 func TestRecordingKeepsTheOrderAndTellsAllOfIt(t *testing.T) {
 	all, _ := looptest.Scenarios(t)
 	for i := 0; i < len(all); i += 5 {

@@ -1,6 +1,21 @@
+// Reading, 4 of 6: a timer, and Sleep.
+//
+// The toy's Sleep was a task that asked "is it time yet?" until it was, and
+// whose end woke its waiter. This one goes further in one way: it does not ask.
+//
+//  1. Sleep sets a timer, and pauses the task on a future.
+//  2. When the timer is due, a turn of the loop queues it.
+//  3. The timer runs, and completes the future.
+//  4. The future queues its waiter, the task, which goes on in the next turn.
+
 package loop
 
-import "time"
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/loopbook/loopbook/loop/internal/clock"
+)
 
 // Sleep waits for d, counted from the moment it is awaited, while other tasks
 // run. Sleep(0) sets no timer: it goes to the back of the ready queue, and so
@@ -9,66 +24,80 @@ func Sleep(d time.Duration) Coro {
 	if d <= 0 {
 		return yield
 	}
-	return func(t *Task) error { return sleep(t, d) }
+	return func(t *Task) error { return t.sleep(d) }
 }
 
 func yield(t *Task) error {
 	if !t.isCaller() {
 		return t.misused()
 	}
-	if t.scope != nil {
-		if n := t.newNap(); t.scope.divert(&n.timer, 0) {
-			return n.take()
-		}
-	}
 	return t.pause(nil)
 }
 
-// A nap is a future that a timer completes.
-type nap struct {
-	future
-	timer  Timer
-	length time.Duration
-	task   *Task
-}
-
-func sleep(t *Task, d time.Duration) error {
+func (t *Task) sleep(d time.Duration) error {
 	if !t.isCaller() {
 		return t.misused()
 	}
-	if t.nap == nil {
-		t.nap = t.newNap()
-	}
-	n := t.nap
-	n.done.Store(false)
-	n.timer.spent.Store(false)
-	n.length, n.timer.due = d, t.loop.after(d)
-	n.timer.set(d)
-	return n.take()
-}
-
-func (t *Task) newNap() *nap {
-	n := &nap{task: t}
-	n.loop, n.timer.loop, n.timer.job, n.timer.index = t.loop, t.loop, n, -1
-	return n
-}
-
-func (n *nap) take() error {
-	err := n.task.pause(n)
-	if err != nil {
-		n.timer.Cancel()
-		n.task.nap = nil // not for reuse: its timer may still stand in the ready queue
-	}
+	s := t.newSleep()
+	s.timer.init(t.loop, d, s)
+	s.timer.set()
+	err := t.pause(s)
+	s.timer.Cancel() // in case the task was cancelled first
 	return err
 }
 
-func (n *nap) run(*future) { n.finish(nil) }
-
-func (n *nap) describe(*future) string {
-	return n.task.Name() + "'s " + n.explain().text + " is over"
+// A sleep is a future that a timer completes.
+type sleep struct {
+	future
+	timer Timer
+	task  *Task
 }
 
-// explain does without fmt, whose depth would make each observed task's stack grow.
-func (n *nap) explain() reason {
-	return reason{text: "Sleep(" + n.length.String() + ")", timer: n.timer.id}
+// run is the timer's job.
+func (s *sleep) run(*future) { s.complete(nil) }
+
+// A Timer is a callback that joins the ready queue when its time has come.
+type Timer struct {
+	loop  *EventLoop
+	job   job
+	entry clock.Entry[*Timer] // its place among the loop's timers
+	spent atomic.Bool         // it has run, or is cancelled
+	timerDetails
+}
+
+// init makes tm a timer that is to run j once d has passed.
+func (tm *Timer) init(l *EventLoop, d time.Duration, j job) {
+	tm.loop, tm.job, tm.length = l, j, d
+	tm.entry.Value, tm.entry.Due = tm, l.clock.After(d)
+}
+
+// set hands the timer to the loop. Its ID keeps equal deadlines in order.
+func (tm *Timer) set() {
+	l := tm.loop
+	l.lastTimer++
+	tm.entry.ID = l.lastTimer
+	l.timers.Add(&tm.entry)
+	l.hooks.timerSet(tm)
+}
+
+// fire is called by the turn that finds the timer due.
+func (tm *Timer) fire() {
+	tm.loop.hooks.timerFired(tm)
+	tm.loop.queue(tm, nil)
+}
+
+func (tm *Timer) run(*future) {
+	if !tm.spent.Swap(true) { // it may have been cancelled while it was queued
+		tm.job.run(nil)
+	}
+}
+
+// Cancel keeps the callback from running. It reports false if it came too late.
+func (tm *Timer) Cancel() bool {
+	if tm.spent.Swap(true) {
+		return false
+	}
+	l := tm.loop
+	l.do(func() { l.hooks.timerCancelled(tm, l.timers.Remove(&tm.entry)) })
+	return true
 }

@@ -1,11 +1,12 @@
+// Reading, 2 of 6: a task.
+//
+// The toy's task was a generator and a waiter, and yielded whatever should be
+// queued next. This one goes further in one way: it pauses on a future, and
+// leaves it to the future to queue it again.
+
 package loop
 
-import (
-	"runtime"
-	"sync/atomic"
-
-	"github.com/loopbook/loopbook/internal/goroutine"
-)
+import "github.com/loopbook/loopbook/loop/internal/coroutine"
 
 // A Coro is a coroutine: a function that can pause. It takes the task that it
 // runs on, and pauses by calling that task's Await. Building one starts nothing.
@@ -14,29 +15,15 @@ type Coro func(t *Task) error
 // A Task runs a coroutine on a loop, a step at a time. A step lasts from one
 // pause to the next, and nothing else on the loop runs meanwhile.
 type Task struct {
-	future // the task's outcome
+	future // how the task ends, and who waits for that
 
-	coro   Coro
-	id     int
-	name   string
-	origin *Position // where it was spawned, if that was noted
-	values []binding
-	scope  *Scope
+	coro     Coro
+	stack    coroutine.Coroutine // Resume and Yield are iter.Pull's next and yield
+	awaiting awaitable           // what it has paused on
+	wakeErr  error               // what that pause will return
 
-	carrier   *carrier       // its stack, once it has started
-	goroutine atomic.Uintptr // the carrier's
-	awaiting  awaitable      // nil while it is ready or running
-	wakeErr   error          // what its pause will return
-	nap       *nap           // reused, so that sleeping allocates nothing
-
-	cancelRequests int
-	rebuffs        int32 // see outcomeOf
-	mustCancel     bool  // its next step begins with ErrCancelled
-	passingCancel  bool  // it is passing a cancellation on
-	killed         bool
-	warnedSlow     bool
-
-	previous, next *Task // in the loop's list
+	cancellation
+	taskDetails
 }
 
 // Await runs c on this task, and returns its error. It is an ordinary call:
@@ -47,9 +34,7 @@ func (t *Task) Await(c Coro) error {
 	if !t.isCaller() {
 		return t.misused()
 	}
-	if c == nil {
-		panic("loop: Await needs a coroutine, and got nil")
-	}
+	need(c != nil, "Await needs a coroutine")
 	return c(t)
 }
 
@@ -61,53 +46,78 @@ func (t *Task) Spawn(c Coro, opts ...TaskOption) *Task {
 
 // Spawn queues c as a new task. It starts once the loop runs.
 func (l *EventLoop) Spawn(c Coro, opts ...TaskOption) *Task {
-	return l.spawn(c, l.current(), opts)
-}
-
-func (l *EventLoop) spawn(c Coro, parent *Task, opts []TaskOption) *Task {
-	if c == nil {
-		panic("loop: a task needs a coroutine, and got nil")
-	}
-	t := &Task{coro: c, id: int(l.lastTask.Add(1))}
-	t.loop = l
-	if parent != nil {
-		t.values, t.origin, t.scope = parent.values, parent.origin, parent.scope
-	} else if t.values = l.inheritance(); l.inside() {
-		t.scope = l.scope
-	}
-	t.noteOrigin()
-	for _, opt := range opts {
-		opt(t)
-	}
-	if parent != nil || l.inside() {
-		t.admit()
-	} else {
-		l.callIn(t.admit)
-	}
+	t := l.newTask(c, opts)
+	l.do(func() {
+		if l.register(t) {
+			l.queue(t, nil)
+		}
+	})
 	return t
 }
 
-func (t *Task) admit() {
-	l := t.loop
-	if l.closed {
-		t.finish(ErrClosed)
-		l.warn("loop: " + t.String() + " will never run: its loop has closed")
-		return
+// run gives the task one step. It is the toy's Execute.
+func (t *Task) run(from *future) {
+	t.wake(from)
+	switch {
+	case t.stack.Started():
+		t.stack.Resume() // it goes on in pause, below
+	case t.wakeErr != nil:
+		t.finish(t.wakeErr) // cancelled before it began, so it never does
+	default:
+		t.start()
 	}
-	l.tasks.add(t)
-	l.queue(t, nil)
 }
 
-// Loop returns the loop that the task belongs to.
-func (t *Task) Loop() *EventLoop {
-	if t == nil || t.loop == nil {
-		panic(noTask)
+// start calls the coroutine on a stack of its own, where it can pause.
+func (t *Task) start() {
+	err := ErrCancelled // stands if the coroutine never returns
+	body := func() {
+		defer catchPanic(&err)
+		err = t.coro(t)
 	}
-	return t.loop
+	t.loop.stacks.Start(&t.stack, body, func() { t.finish(err) })
 }
 
-// ID numbers the tasks of a loop from 1, in the order in which they were spawned.
-func (t *Task) ID() int { return t.id }
+// pause ends a step. The task is then in no queue: only a remembers it, and
+// queues it once it is complete. With no a, the task queues itself at once, as
+// the toy's did by yield(self).
+func (t *Task) pause(a awaitable) error {
+	t.awaiting = a
+	t.loop.hooks.pausing(t)
+	if t.awaiting == nil {
+		t.loop.queue(t, nil)
+	} else {
+		t.awaiting.outcome().addWaiter(t)
+	}
+	if t.mustCancel {
+		t.deliverCancel()
+	}
+	t.stack.Yield() // other jobs run, until the loop comes to this task again
+	return t.wakeErr
+}
+
+// wake decides what the task's pause will return: the outcome of what it waited for.
+func (t *Task) wake(from *future) {
+	switch {
+	case t.mustCancel:
+		t.mustCancel, t.wakeErr = false, ErrCancelled
+	case from != nil:
+		t.wakeErr = from.retrieve()
+	default:
+		t.wakeErr = nil
+	}
+	t.loop.hooks.resuming(t)
+	t.awaiting = nil
+}
+
+// finish completes the task's own future, which queues its waiters.
+func (t *Task) finish(err error) {
+	if err == nil && t.mustCancel {
+		err = ErrCancelled
+	}
+	t.loop.unregister(t, err)
+	t.complete(err)
+}
 
 // Done reports whether the task has finished.
 func (t *Task) Done() bool { return t.done.Load() }
@@ -119,126 +129,4 @@ func (t *Task) Err() error {
 		return nil
 	}
 	return t.retrieve()
-}
-
-// OnDone queues f as a callback once the task has finished.
-func (t *Task) OnDone(f func()) {
-	c := t.loop.newCallback("OnDone", f)
-	t.loop.do(func() { t.listen(c) })
-}
-
-// Tasks returns the loop's unfinished tasks, oldest first. Call it from inside
-// the loop, or while the loop is not running.
-func (l *EventLoop) Tasks() []*Task { return l.tasks.all() }
-
-// run is one step of the task, as the loop sees it. from is what woke it.
-func (t *Task) run(from *future) {
-	t.wake(from)
-	if t.loop.observer != nil {
-		t.loop.observer.stepping(t)
-	}
-
-	if t.carrier == nil {
-		if t.wakeErr != nil { // cancelled before it began, so it never does
-			t.end(t.wakeErr)
-			return
-		}
-		t.carrier = t.loop.carrierFor(t)
-	}
-	if exited := t.loop.resume(t); exited {
-		runtime.Goexit() // as if the coroutine had been an ordinary call
-	}
-}
-
-// wake decides what the task's pause will return.
-func (t *Task) wake(from *future) {
-	t.awaiting, t.wakeErr = nil, nil
-	if t.mustCancel {
-		t.mustCancel, t.wakeErr = false, ErrCancelled
-	} else if from != nil {
-		t.wakeErr = from.retrieve()
-	}
-}
-
-// pause ends a step, as the task sees it. The next step comes once a is
-// complete or, if a is nil, on the next turn.
-func (t *Task) pause(a awaitable) error {
-	if t.killed {
-		runtime.Goexit()
-	}
-	t.awaiting = a
-	if t.loop.observer != nil || t.loop.watchdog.overdue() {
-		t.reportPause()
-	}
-	if a == nil {
-		t.loop.queue(t, nil)
-	} else {
-		a.outcome().listen(t)
-		if t.mustCancel && a.cancel() {
-			t.mustCancel = false
-		}
-	}
-	t.carrier.switchTo(t.loop.successor())
-	if t.carrier.wokenUnusually() {
-		t.carrier.wakeUnusually()
-	}
-	return t.wakeErr
-}
-
-// end finishes the task with what its coroutine returned.
-func (t *Task) end(err error) {
-	l := t.loop
-	if err == nil && t.mustCancel {
-		err = ErrCancelled
-	}
-	if l.watchdog.overdue() {
-		t.warnSlow("")
-	}
-	t.carrier, t.nap, t.awaiting = nil, nil, nil
-	l.tasks.remove(t)
-	if l.observer != nil {
-		l.observer.finished(t, err)
-	}
-	t.finish(err)
-	if t.failed() {
-		l.noteFailure(t)
-	}
-}
-
-// isCaller reports whether the calling code is the task's own coroutine.
-func (t *Task) isCaller() bool {
-	return t != nil && t.goroutine.Load() == goroutine.ID()
-}
-
-// A taskList holds tasks in order, and lets any of them leave at no cost.
-type taskList struct{ first, last *Task }
-
-func (list *taskList) add(t *Task) {
-	if t.previous = list.last; list.last == nil {
-		list.first = t
-	} else {
-		list.last.next = t
-	}
-	list.last = t
-}
-
-func (list *taskList) remove(t *Task) {
-	if t.previous == nil {
-		list.first = t.next
-	} else {
-		t.previous.next = t.next
-	}
-	if t.next == nil {
-		list.last = t.previous
-	} else {
-		t.next.previous = t.previous
-	}
-	t.previous, t.next = nil, nil
-}
-
-func (list *taskList) all() (tasks []*Task) {
-	for t := list.first; t != nil; t = t.next {
-		tasks = append(tasks, t)
-	}
-	return tasks
 }

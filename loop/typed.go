@@ -1,12 +1,18 @@
 package loop
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // An Async is a coroutine with a result.
 type Async[T any] func(t *Task) (T, error)
 
 // Await runs a on t, and returns its result. It is [Task.Await] for an Async.
 func Await[T any](t *Task, a Async[T]) (T, error) {
+	if a == nil {
+		panic("loop: Await needs a coroutine, and got nil")
+	}
 	var result T
 	err := t.Await(func(t *Task) error {
 		var err error
@@ -19,6 +25,9 @@ func Await[T any](t *Task, a Async[T]) (T, error) {
 // Into makes a [Coro] of a, for wherever one is wanted. If a succeeds, its
 // result is stored in *dst.
 func Into[T any](dst *T, a Async[T]) Coro {
+	if dst == nil || a == nil {
+		panic("loop: a result needs a coroutine and a place to go, and one of them is nil")
+	}
 	return NamedAfter(a, func(t *Task) error {
 		result, err := a(t)
 		if err == nil {
@@ -41,6 +50,15 @@ func Collect[T any](as ...Async[T]) Async[[]T] {
 			return nil, err
 		}
 		return results, nil
+	}
+}
+
+// WaitForValue is [WaitFor] for a coroutine with a result.
+func WaitForValue[T any](d time.Duration, a Async[T]) Async[T] {
+	return func(t *Task) (T, error) {
+		var result T
+		err := t.Await(WaitFor(d, Into(&result, a)))
+		return result, err
 	}
 }
 

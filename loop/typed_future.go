@@ -1,5 +1,7 @@
 package loop
 
+import "fmt"
+
 // A Future is a result that is not there yet. [Start] returns one that a task
 // completes. The zero value is one to complete by hand, from any goroutine, with
 // Resolve or Fail.
@@ -68,3 +70,23 @@ func (f *Future[T]) Done() bool {
 // Task returns the task that [Start] spawned, for [Wait] or [Shield]. It is nil
 // for a future that is completed by hand.
 func (f *Future[T]) Task() *Task { return f.task }
+
+// String gives the future's outcome, or says that it is pending.
+func (f *Future[T]) String() string {
+	if !f.Done() {
+		return "Future: pending"
+	}
+	result, err := &f.result, f.promise.Err()
+	if f.task != nil {
+		err = f.task.Err()
+	} else if err == nil {
+		result = f.promise.Value().(*T)
+	}
+	switch err {
+	case nil:
+		return fmt.Sprintf("Future: resolved with %v", *result)
+	case ErrCancelled:
+		return "Future: cancelled"
+	}
+	return "Future: failed: " + err.Error()
+}

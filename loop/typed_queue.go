@@ -1,118 +1,57 @@
 package loop
 
-import "container/list"
-
 // A Queue passes values from task to task, first in, first out. It is what a
 // channel is to goroutines, but waiting for it lets the loop run other tasks.
 // The zero value is an empty queue with no limit.
-type Queue[T any] struct {
-	capacity   int
-	items      []T
-	getters    list.List // of *Promise
-	putters    list.List
-	unfinished int
-	finished   Event
-}
+type Queue[T any] struct{ untyped UntypedQueue }
 
 // NewQueue returns a queue that holds up to capacity values. Zero means no limit.
-func NewQueue[T any](capacity int) *Queue[T] { return &Queue[T]{capacity: capacity} }
+func NewQueue[T any](capacity int) *Queue[T] {
+	q := &Queue[T]{}
+	q.untyped.Capacity = capacity
+	return q
+}
 
 // Len returns the number of values in the queue.
-func (q *Queue[T]) Len() int { return len(q.items) }
+func (q *Queue[T]) Len() int { return q.untyped.Len() }
 
-// Empty reports whether Get would have to wait.
-func (q *Queue[T]) Empty() bool { return len(q.items) == 0 }
+// Empty reports whether the queue holds no value.
+func (q *Queue[T]) Empty() bool { return q.Len() == 0 }
 
-// Full reports whether Put would have to wait.
-func (q *Queue[T]) Full() bool { return q.capacity > 0 && len(q.items) >= q.capacity }
+// Full reports whether the queue has no room.
+func (q *Queue[T]) Full() bool { return q.untyped.Full() }
 
 // Put adds value, once there is room. If there is, it does not yield.
-func (q *Queue[T]) Put(value T) Coro {
-	return func(t *Task) error {
-		for !q.TryPut(value) {
-			if err := waitInLine(t, &q.putters, "room in a Queue", q.Full); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
+func (q *Queue[T]) Put(value T) Coro { return q.untyped.Put(value) }
 
 // Get is an [Async] that takes the oldest value, once there is one. If there
 // is, it does not yield.
 func (q *Queue[T]) Get(t *Task) (T, error) {
-	for {
-		value, ok := q.TryGet()
-		if ok {
-			return value, nil
-		}
-		if err := waitInLine(t, &q.getters, "a value from a Queue", q.Empty); err != nil {
-			return value, err
-		}
-	}
+	boxed, err := q.untyped.Get(t)
+	value, _ := boxed.(T)
+	return value, err
 }
 
-// TryPut adds value if there is room, and reports whether there was.
-func (q *Queue[T]) TryPut(value T) bool {
-	if q.Full() {
-		return false
-	}
-	q.items = append(q.items, value)
-	q.unfinished++
-	q.finished.Clear()
-	wakeNextInLine(&q.getters)
-	return true
-}
+// TryPut adds value if there is room and the queue is not shut down, and reports whether it did.
+func (q *Queue[T]) TryPut(value T) bool { return q.untyped.TryPut(value) }
 
 // TryGet takes the oldest value, and reports whether there was one.
 func (q *Queue[T]) TryGet() (T, bool) {
-	var zero T
-	if q.Empty() {
-		return zero, false
-	}
-	value := q.items[0]
-	q.items[0] = zero
-	q.items = q.items[1:]
-	wakeNextInLine(&q.putters)
-	return value, true
+	boxed, ok := q.untyped.TryGet()
+	value, _ := boxed.(T)
+	return value, ok
 }
 
 // TaskDone says that a value taken from the queue has been dealt with.
-func (q *Queue[T]) TaskDone() {
-	if q.unfinished == 0 {
-		panic("loop: Queue.TaskDone was called more often than Put")
-	}
-	q.unfinished--
-	if q.unfinished == 0 {
-		q.finished.Set()
-	}
-}
+func (q *Queue[T]) TaskDone() { q.untyped.TaskDone() }
 
 // Join is a [Coro] that waits until TaskDone has been called for every value put.
-func (q *Queue[T]) Join(t *Task) error {
-	if q.unfinished == 0 {
-		return nil
-	}
-	return t.Await(q.finished.Wait)
-}
+func (q *Queue[T]) Join(t *Task) error { return q.untyped.Join(t) }
 
-// waitInLine waits to be woken by wakeNextInLine. Being woken reserves nothing:
-// the caller has to look again.
-func waitInLine(t *Task, waiters *list.List, what string, blocked func() bool) error {
-	p := &Promise{Describe: func() string { return what }}
-	place := waiters.PushBack(p)
-	defer waiters.Remove(place)
-	err := t.Await(p.Wait)
-	if err != nil && !p.Cancelled() && !blocked() {
-		wakeNextInLine(waiters) // woken and then cancelled: pass the turn on
-	}
-	return err
-}
+// Shutdown is to a queue what close is to a channel. Put returns
+// [ErrQueueShutDown] from now on, and so does Get once the queue is empty; that
+// includes those who wait. With immediate, the values are dropped, and count as done.
+func (q *Queue[T]) Shutdown(immediate bool) { q.untyped.Shutdown(immediate) }
 
-func wakeNextInLine(waiters *list.List) {
-	for waiters.Len() > 0 {
-		if waiters.Remove(waiters.Front()).(*Promise).Resolve(nil) {
-			return
-		}
-	}
-}
+// String shows the first values, and how many tasks wait.
+func (q Queue[T]) String() string { return q.untyped.String() }

@@ -13,11 +13,13 @@ func bind(values []binding, key, value any) []binding {
 
 // inheritance returns the task-local values that the caller passes on.
 func (l *EventLoop) inheritance() []binding {
-	if t := l.current(); t != nil {
-		return t.values
-	}
-	if l.inside() && l.callbackValues != nil {
-		return l.callbackValues
+	if l.inside() {
+		if t := l.current(); t != nil {
+			return t.values
+		}
+		if l.callbackValues != nil {
+			return l.callbackValues
+		}
 	}
 	return l.values
 }

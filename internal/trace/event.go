@@ -36,7 +36,7 @@ const (
 	// TaskResumed has the Cause of the cancellation that Err delivers, if the
 	// task was asked to stop. Otherwise it repeats that of TaskWoken.
 	TaskResumed     Kind = "task resumed"     // Task, Cause, Err: what its Await returns
-	TaskFinished    Kind = "task finished"    // Task, Err, Held; also for a paused task that is ended by force
+	TaskFinished    Kind = "task finished"    // Task, Err, Cancelled, Failed, Held; also for a paused task that is ended by force
 	CancelRequested Kind = "cancel requested" // Task, Cause, Pos
 
 	TimerSet       Kind = "timer set"       // Timer, Due, Length, Purpose, Task: whose Sleep or WaitFor, Name: a callback's
@@ -98,6 +98,9 @@ type Event struct {
 	Object  Object
 	Blocked []Blocked // every unfinished task, oldest first
 	Warning *Warning
+
+	// How a task ended. It is both if it added an error of its own to a cancellation.
+	Cancelled, Failed bool
 }
 
 // A Cause says who or what brought something about. The loop's own callbacks

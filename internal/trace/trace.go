@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"bytes"
 	"slices"
 	"sync"
 	"time"
@@ -9,12 +8,8 @@ import (
 	"github.com/loopbook/loopbook/internal/host"
 )
 
-const (
-	// DefaultLimit is how many events a [Trace] keeps, unless it is told otherwise.
-	DefaultLimit = 50_000
-	// maxLineBytes is how much of a printed line is kept.
-	maxLineBytes = 1000
-)
+// DefaultLimit is how many events a [Trace] keeps, unless it is told otherwise.
+const DefaultLimit = 50_000
 
 // A Trace is the recording of a run, from which pictures are drawn. Pass one to
 // loop.Record. The zero value is ready to use, and its methods are safe to call
@@ -32,10 +27,17 @@ type Trace struct {
 	mu      sync.Mutex
 	events  []Event
 	dropped map[Kind]int
+
+	// What a printed line is stamped with.
 	now     func() time.Duration
-	running Event  // the turn, and the task or callback, that a printed line belongs to
-	line    []byte // printed, with no newline yet
-	linePos host.Position
+	printer Printer
+	running Cause
+	turn    int
+	time    time.Duration
+
+	line        []byte // printed, with no newline yet
+	linePrinter Cause
+	linePos     host.Position
 }
 
 // Events returns a copy of the events that were kept, in order.
@@ -64,60 +66,21 @@ func (tr *Trace) Add(e Event) {
 	var unfinishedLine []Event
 	switch e.Kind {
 	case TaskPaused, TaskFinished, CallbackEnded, RunEnded:
-		if len(tr.line) > 0 {
+		if len(tr.line) > 0 && (tr.linePrinter == tr.running || e.Kind == RunEnded) {
 			unfinishedLine = append(unfinishedLine, tr.endLine())
 		}
-		tr.running = Event{}
-	case TaskStarted, TaskResumed, CallbackStarted:
-		tr.running = Event{Task: e.Task, Callback: e.Callback}
+		tr.running = Cause{}
+	case TaskStarted, TaskResumed:
+		tr.running = Cause{Kind: ByTask, Task: e.Task}
+	case CallbackStarted:
+		tr.running = Cause{Kind: ByCallback, Callback: e.Callback}
 	default:
 	}
-	tr.running.Turn, tr.running.Time = e.Turn, e.Time
+	tr.turn, tr.time = e.Turn, e.Time
 	tr.keep(e)
 	tr.mu.Unlock()
 	tr.announce(unfinishedLine...)
 	tr.announce(e)
-}
-
-// Write records text as printed by whichever task is running. A program with no
-// notebook around it can print to the trace itself.
-func (tr *Trace) Write(text []byte) (int, error) {
-	pos := host.Caller()
-	var lines []Event
-	tr.mu.Lock()
-	for part := range bytes.Lines(text) {
-		part, ended := bytes.CutSuffix(part, []byte("\n"))
-		tr.line, tr.linePos = append(tr.line, part[:min(len(part), maxLineBytes+1-len(tr.line))]...), pos
-		if ended {
-			lines = append(lines, tr.endLine())
-		}
-	}
-	tr.mu.Unlock()
-	tr.announce(lines...)
-	return len(text), nil
-}
-
-// Listen records what a notebook prints, with times from now, until stop is
-// called. A scheduler calls it around each run.
-func (tr *Trace) Listen(now func() time.Duration) (stop func()) {
-	tr.mu.Lock()
-	tr.now = now
-	tr.mu.Unlock()
-	return host.Stdout.Tap(tr, false)
-}
-
-func (tr *Trace) endLine() Event {
-	e := tr.running
-	e.Kind, e.Text, e.Pos = Printed, string(tr.line), tr.linePos
-	if len(tr.line) > maxLineBytes {
-		e.Text = string(bytes.ToValidUTF8(tr.line[:maxLineBytes], nil)) + "…"
-	}
-	if tr.now != nil {
-		e.Time = tr.now()
-	}
-	tr.line = tr.line[:0]
-	tr.keep(e)
-	return e
 }
 
 func (tr *Trace) limit() int {

@@ -5,6 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/trace"
+	"github.com/loopbook/loopbook/loop/internal/explain"
+	"github.com/loopbook/loopbook/loop/internal/fifo"
+
 	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/loop"
 )
@@ -16,16 +21,18 @@ const pollRoundsShown = 2
 // A recorder tells a loop's story in the events of package loop. A turn is one
 // round of the queue. The methods that the loop calls do nothing on a nil recorder.
 type recorder struct {
-	loop      *EventLoop
-	trace     *loop.Trace
-	began     time.Time
-	stopTap   func()
-	ids       map[*Task]int
-	announced int // how many tasks at the front of the queue the trace knows of
+	loop    *EventLoop
+	trace   *loop.Trace
+	began   time.Time
+	stopTap func()
+	ids     map[*Task]int
 
-	turn, leftInTurn int
-	current          *Task
-	stepBegan        time.Time
+	causes fifo.Queue[trace.Cause] // why each task that the trace knows of, at the front of the queue, was queued
+	cameBy trace.Cause             // and why the current one was
+
+	turn, firstTurn, leftInTurn int
+	current                     *Task
+	stepBegan                   time.Time
 
 	pollRounds int     // in a row
 	polling    []*Task // the round that is being folded, or nil
@@ -48,9 +55,15 @@ func (r *recorder) emit(e loop.TraceEvent) {
 
 func (r *recorder) begin() {
 	if r != nil {
-		r.stopTap = r.trace.Listen(r.now)
+		r.stopTap = trace.Attend(r.trace, r.now, printer)
+		r.firstTurn = r.turn
 		r.emit(loop.TraceEvent{Kind: loop.RunStarted, Label: "toy"})
 	}
+}
+
+// printer is a [trace.Printer]. Every task is a generator.
+func printer(late bool) (other trace.Cause, running bool) {
+	return trace.Cause{Kind: trace.ByOutside}, late || goroutine.IsGenerator()
 }
 
 var errPanicked = errors.New("toy: a task panicked, which ends the loop")
@@ -69,7 +82,7 @@ func (r *recorder) end(returned bool) {
 		err = loop.ErrInterrupted
 	default:
 		err = errPanicked
-		r.emit(loop.TraceEvent{Kind: loop.TaskFinished, Task: r.ids[r.current], Err: err, Held: time.Since(r.stepBegan)})
+		r.emit(loop.TraceEvent{Kind: loop.TaskFinished, Task: r.ids[r.current], Err: err, Failed: true, Held: time.Since(r.stepBegan)})
 	}
 	r.emit(loop.TraceEvent{Kind: loop.RunEnded, Err: err})
 }
@@ -106,36 +119,49 @@ func (r *recorder) notePushes() {
 	if r == nil {
 		return
 	}
-	for _, t := range r.queueFrom(r.announced) {
+	for _, t := range r.queueFrom(r.causes.Len()) {
 		r.unfold()
 		r.queued(t, r.current)
 	}
 }
 
 func (r *recorder) queued(t, by *Task) {
-	r.announced++
-	e := loop.TraceEvent{Kind: loop.TaskWoken, Task: r.ids[t], By: r.ids[by]}
+	e := loop.TraceEvent{Kind: loop.TaskWoken, Task: r.ids[t], By: r.ids[by], Cause: r.cause(by)}
 	if e.Task == 0 {
 		r.ids[t], t.traced = len(r.ids)+1, true
-		e.Kind, e.Task, e.Text = loop.TaskSpawned, r.ids[t], t.name
+		e.Kind, e.Task, e.Name, e.Text = loop.TaskSpawned, r.ids[t], t.name, t.name
 		if by != nil {
 			e.Pos = by.pausedAt
 		}
 	}
+	r.causes.Push(e.Cause)
 	r.emit(e)
+}
+
+// cause says who has queued a task, in a step of by's or, with nil, between steps.
+func (r *recorder) cause(by *Task) trace.Cause {
+	switch {
+	case by != nil && by.done:
+		return trace.Cause{Kind: trace.ByEnd, Task: r.ids[by]}
+	case by != nil:
+		return trace.Cause{Kind: trace.ByTask, Task: r.ids[by]}
+	case r.turn == r.firstTurn:
+		return trace.Cause{Kind: trace.ByProgram}
+	}
+	return trace.Cause{Kind: trace.ByOutside}
 }
 
 func (r *recorder) executing(t *Task) {
 	if r == nil {
 		return
 	}
-	if r.announced == 0 { // another goroutine has only just pushed it
+	if r.causes.Len() == 0 { // another goroutine has only just pushed it
 		r.queued(t, nil)
 	}
 	if r.leftInTurn == 0 {
 		r.beginTurn(t)
 	}
-	r.announced--
+	r.cameBy = r.causes.Pop()
 	r.current, r.stepBegan = t, time.Now()
 	if r.polling == nil {
 		r.stepping(t)
@@ -144,11 +170,11 @@ func (r *recorder) executing(t *Task) {
 
 func (r *recorder) beginTurn(first *Task) {
 	r.turn++
-	r.leftInTurn = r.announced
+	r.leftInTurn = r.causes.Len()
 	if r.polling != nil {
 		return
 	}
-	round := append([]*Task{first}, r.queueFrom(0)...)[:r.announced]
+	round := append([]*Task{first}, r.queueFrom(0)...)[:r.causes.Len()]
 	if r.pollRounds++; slices.ContainsFunc(round, func(t *Task) bool { return !t.polls || t.next == nil }) {
 		r.pollRounds = 0
 	}
@@ -158,9 +184,9 @@ func (r *recorder) beginTurn(first *Task) {
 }
 
 func (r *recorder) stepping(t *Task) {
-	e := loop.TraceEvent{Kind: loop.TaskResumed, Task: r.ids[t]}
+	e := loop.TraceEvent{Kind: loop.TaskResumed, Task: r.ids[t], Cause: r.cameBy}
 	if t.next == nil {
-		e.Kind = loop.TaskStarted
+		e.Kind, e.Cause = loop.TaskStarted, trace.Cause{}
 	}
 	r.emit(e)
 	if t.done && !t.polls {
@@ -175,7 +201,7 @@ func (r *recorder) executed(t, next *Task) {
 	}
 	if r.polling != nil && next == t {
 		r.current = nil
-		r.announced++
+		r.causes.Push(r.cause(t))
 		if r.leftInTurn--; r.leftInTurn == 0 {
 			r.folded++
 		}
@@ -197,15 +223,16 @@ func (r *recorder) stepEnded(t, next *Task, held time.Duration) {
 	case t.done:
 		e.Kind, e.Pos = loop.TaskFinished, loop.Position{}
 	case next == nil:
-		e.Text = "somebody to push it"
+		e.Wait.Kind = trace.ForPush
 	case next == t:
-		e.Text = "its next turn"
+		e.Wait.Kind = trace.ForTurn
 	default:
 		r.queued(next, t)
-		e.Text, e.Awaited, next = next.name, []int{r.ids[next]}, nil
+		e.Wait.Kind, e.Awaited = trace.ForTask, []int{r.ids[next]}
 	}
+	e.Text = explain.Wait(&e.Wait, e.Awaited, func(int) string { return next.name })
 	r.emit(e)
-	if next != nil {
+	if next != nil && e.Awaited == nil {
 		r.queued(next, t)
 	}
 }
@@ -224,8 +251,10 @@ func (r *recorder) unfold() {
 		}
 	}
 	for _, t := range round[:(len(round)-r.leftInTurn)%len(round)] {
-		r.emit(loop.TraceEvent{Kind: loop.TaskResumed, Task: r.ids[t]})
-		r.emit(loop.TraceEvent{Kind: loop.TaskPaused, Task: r.ids[t], Text: "its next turn"})
-		r.emit(loop.TraceEvent{Kind: loop.TaskWoken, Task: r.ids[t], By: r.ids[t]})
+		id, wait := r.ids[t], trace.Wait{Kind: trace.ForTurn}
+		itself := trace.Cause{Kind: trace.ByTask, Task: id}
+		r.emit(loop.TraceEvent{Kind: loop.TaskResumed, Task: id, Cause: itself})
+		r.emit(loop.TraceEvent{Kind: loop.TaskPaused, Task: id, Wait: wait, Text: explain.Wait(&wait, nil, nil)})
+		r.emit(loop.TraceEvent{Kind: loop.TaskWoken, Task: id, By: id, Cause: itself})
 	}
 }

@@ -22,9 +22,9 @@ def best_time(peer: str, tasks: int, sleeps: int, nanoseconds: int, runs: int) -
     run = importlib.import_module(peer).run
     times = []
     for _ in range(runs):
-        began = time.perf_counter()
+        began = time.process_time()
         run(main(tasks, sleeps, nanoseconds / 1e9))
-        times.append(time.perf_counter() - began)
+        times.append(time.process_time() - began)
     return min(times)
 
 

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -40,7 +39,7 @@ func Scenarios(t testing.TB) (all []Scenario, committed bool) {
 		return readScenarios(t, *scenarioFile), false
 	}
 	for _, name := range []string{"scenarios.jsonl", "extended.jsonl"} {
-		all = append(all, readScenarios(t, besideThis("../../../testdata/asyncio-order/"+name))...)
+		all = append(all, readScenarios(t, inModule("testdata/asyncio-order/"+name))...)
 	}
 	return all, true
 }
@@ -61,7 +60,13 @@ func readScenarios(t testing.TB, path string) (all []Scenario) {
 	return all
 }
 
-func besideThis(path string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(here), path)
+// inModule finds a file from a test's directory, which is below the module's.
+func inModule(path string) string {
+	for range 5 {
+		if _, err := os.Stat(path); err == nil {
+			break
+		}
+		path = filepath.Join("..", path)
+	}
+	return path
 }

@@ -51,7 +51,7 @@ func Compare(b *testing.B, run func(*testing.B, Workload)) {
 
 func timePeer(peer string, w Workload, runs int) (seconds float64, err error) {
 	numbers := strings.Fields(fmt.Sprint(w.Tasks, w.Sleeps, w.Length.Nanoseconds(), runs))
-	out, err := exec.Command("python3", append([]string{besideThis("peer.py"), peer}, numbers...)...).Output()
+	out, err := exec.Command("python3", append([]string{inModule("loop/internal/looptest/peer.py"), peer}, numbers...)...).Output()
 	if err != nil {
 		return 0, err
 	}

@@ -1,10 +1,11 @@
 package loop
 
 import (
-	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
+
+	"github.com/loopbook/loopbook/internal/trace"
+	"github.com/loopbook/loopbook/loop/internal/explain"
 
 	"github.com/loopbook/loopbook/internal/host"
 )
@@ -19,16 +20,17 @@ func (t *Task) Name() string {
 	if name := funcName(t.coro); name != "" {
 		return name
 	}
-	if t.id == 1 {
+	switch {
+	case t.id == 1:
 		return "main"
+	case t.scope != nil && t.scope.Clock != nil:
+		return "task-" + strconv.Itoa(t.idInScope)
 	}
 	return "task-" + strconv.Itoa(t.id)
 }
 
 // String returns the task's number and name, as in: task 2 (ping).
-func (t *Task) String() string { return fmt.Sprintf("task %d (%s)", t.id, t.Name()) }
-
-func (t *Task) describe(*future) string { return t.Name() }
+func (t *Task) String() string { return explain.Task(trace.TaskRef{ID: t.ID(), Name: t.Name()}) }
 
 // Named returns c with a name, for the task that runs it. It serves where no
 // [TaskOption] can be given, as in [Gather].
@@ -60,14 +62,11 @@ func (a *alias) run(t *Task) error {
 
 // funcName returns a short name for a function, or "" if it has none.
 func funcName(f any) string {
-	v := reflect.ValueOf(f)
-	if v.Kind() != reflect.Func || v.IsNil() {
-		return ""
-	}
 	if c, ok := f.(Coro); ok {
-		switch v.Pointer() {
+		switch reflect.ValueOf(c).Pointer() {
 		case reflect.ValueOf(new(alias).run).Pointer():
-			standIn := &Task{id: standInID}
+			standIn := new(Task)
+			standIn.id = standInID
 			_ = c(standIn)
 			return standIn.name
 		case reflect.ValueOf(yield).Pointer():
@@ -75,27 +74,4 @@ func funcName(f any) string {
 		}
 	}
 	return host.FuncName(f)
-}
-
-// waitingForTasks explains a wait for those of tasks that have not finished.
-func waitingForTasks(verb string, tasks []*Task) reason {
-	const shown = 4
-	tasks = unfinished(tasks)
-	var names []string
-	for _, t := range tasks[:min(len(tasks), shown)] {
-		names = append(names, t.Name())
-	}
-	if len(tasks) > shown {
-		names = append(names, fmt.Sprintf("and %d more", len(tasks)-shown))
-	}
-	return reason{text: verb + "(" + strings.Join(names, ", ") + ")", tasks: tasks}
-}
-
-func unfinished(tasks []*Task) (left []*Task) {
-	for _, t := range tasks {
-		if !t.Done() {
-			left = append(left, t)
-		}
-	}
-	return left
 }
