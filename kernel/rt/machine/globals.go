@@ -43,7 +43,8 @@ func word(address, i uintptr) uintptr { return *(*uintptr)(unsafe.Add(nil, addre
 
 // peek is word for what may be no address at all. It then returns 0.
 func peek(address, i uintptr) uintptr {
-	if address < segments.data.start || address%wordSize != 0 || address>>48 != 0 {
+	readOnly := segment{segments.types.start, segments.data.start} // most of what globals point to, and never what we seek
+	if address < 1<<16 || address>>48 != 0 || address%wordSize != 0 || readOnly.holds(address) {
 		return 0
 	}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))

@@ -91,7 +91,7 @@ var emptyCache [4]uintptr
 // forget empties the site's cache if that knows one of the types.
 func (s assertionSite) forget(sets map[uintptr]*MethodSet) {
 	cache := word(s.address, 0)
-	if cache < segments.bss.end && cache >= segments.types.start {
+	if (segment{segments.types.start, segments.bss.end}).holds(cache) {
 		return // still the runtime's empty one: the others are on the heap
 	}
 	mask := peek(cache, 0)
