@@ -59,7 +59,7 @@ test-wine: ## Run the Windows build under Wine (needs Debian's wine64 and binuti
 	$(WINE) wineboot --init
 	x86_64-w64-mingw32-ld --shared --entry 0 -o "$$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" \
 		install/testdata/bcryptprimitives.def
-	$(WINDOWS) $(GO) test -exec $(WINE) -run 'OnWindows|EndsWithTheWorker|Crash|Stop' ./install ./internal/pyenv ./kernel/worker
+	$(WINDOWS) $(GO) test -exec $(WINE) -run 'OnWindows|EndsWithTheWorker|TestCrash|Stop' ./install ./internal/pyenv ./kernel/worker
 	$(WINE) bin/loopbook.exe doctor
 	rm -rf bin/wine-course && $(WINE) bin/loopbook.exe init bin/wine-course
 	$(WINE) bin/loopbook.exe run bin/wine-course >/dev/null
