@@ -60,6 +60,10 @@ func Recovered(value any) (raised any, traceback string) {
 	return raised, b.String()
 }
 
+// Carry returns what to panic with in place of a value that was just recovered,
+// so that the user's lines go along when the panic leaves its coroutine.
+var Carry = func(recovered any) any { return recovered }
+
 // CalledFrom reports whether the compiled function f is among the calls on the stack.
 func CalledFrom(f any) bool {
 	name := runtime.FuncForPC(reflect.ValueOf(f).Pointer()).Name()

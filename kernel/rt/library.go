@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/kernel/packages/shim/native"
 )
 
@@ -139,6 +140,14 @@ func fatal(logger *log.Logger, message string) {
 	exit(1)
 }
 
+func init() { host.Carry = carry }
+
+// carry must be called while the panic is still on the stack.
+func carry(recovered any) any {
+	ending := panicEnding(recovered)
+	return &carried{ending.Value, ending.Trace}
+}
+
 // pull backs iter.Pull. The coroutine follows whoever resumes it, since a later
 // cell may, and its panic takes its traceback along to the caller's stack.
 func pull(seq func(pause func() bool)) (next func() bool, stop func()) {
@@ -146,8 +155,7 @@ func pull(seq func(pause func() bool)) (next func() bool, stop func()) {
 	advance, end := native.Pull(func(pause func() bool) {
 		defer func() {
 			if value := recover(); value != nil {
-				ending := panicEnding(value)
-				panic(&carried{ending.Value, ending.Trace})
+				panic(carry(value))
 			}
 		}()
 		resumer.adopt()

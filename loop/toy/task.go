@@ -90,6 +90,10 @@ func (t *Task) generate(yield func(*Task) bool) {
 		t.done = true
 		if closed {
 			_ = recover()
+		} else if host.Present() {
+			if value := recover(); value != nil {
+				panic(host.Carry(value))
+			}
 		}
 	}()
 	t.body(t, func(next *Task) bool {

@@ -3,8 +3,6 @@ package trial
 import (
 	"slices"
 
-	"github.com/loopbook/loopbook/internal/host"
-	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/toy"
 )
 
@@ -15,41 +13,23 @@ type Toy struct {
 
 	rounds int         // the turns of a bystander, which is always in the queue
 	built  []*toy.Task // by Job's builders
+	pause  *pause      // the caller's, while it lasts
+}
+
+type pause struct {
+	where   string
+	yielded *toy.Task
 }
 
 // RunToy runs body as a task of a fresh toy loop, beside a task that only takes
 // turns. It fails the check if body is never woken from a pause, if another task
-// calls its yield, or if it leaves a wake-up over.
+// calls its yield, or if it leaves a wake-up over or the loop stopped.
 func (tr *Trial) RunToy(body func(run *Toy, self *toy.Task, yield func(*toy.Task) bool)) {
 	run := &Toy{Diary: tr.NewDiary(), Loop: toy.NewEventLoop()}
 	defer run.Loop.Close()
 
-	var pause struct {
-		ongoing bool
-		where   string
-		yielded *toy.Task
-	}
 	caller := toy.NewTask("caller", nil, func(self *toy.Task, yield func(*toy.Task) bool) {
-		defer func() {
-			// The panic's lines are lost once it leaves the task. A paused one is only being closed.
-			if pause.ongoing || tr.hasFailed() {
-				return
-			}
-			if value := recover(); value != nil {
-				value, traceback := host.Recovered(value)
-				tr.end(Failure{Problem: "Your task panicked.", Detail: (&loop.PanicError{Value: value, Traceback: traceback}).Error()})
-			}
-		}()
-		body(run, self, func(next *toy.Task) bool {
-			if pause.ongoing {
-				tr.Suspect(true, "A task can pause only by the `yield` that its own body was given.")
-				tr.Fail("While your task was paused, another task called its `yield`%s.", atAnswersLine())
-			}
-			pause.ongoing, pause.where, pause.yielded = true, atAnswersLine(), next
-			more := yield(next)
-			pause.ongoing = false
-			return more
-		})
+		run.call(body, self, yield)
 		const longerThanAnyJob = 200
 		if !waitForChild(self, yield, longerThanAnyJob) {
 			tr.Fail("A wake-up was left over, and it cut your task's next wait short.")
@@ -62,9 +42,28 @@ func (tr *Trial) RunToy(body func(run *Toy, self *toy.Task, yield func(*toy.Task
 	}))
 	run.Loop.RunUntilComplete()
 	tr.endIfFailed()
-	if pause.ongoing {
-		run.failUnwoken(pause.where, pause.yielded)
+	switch {
+	case caller.Done():
+	case run.pause != nil && run.Loop.Len() == 0:
+		run.failUnwoken(run.pause.where, run.pause.yielded)
+	default:
+		tr.Fail("The loop was stopped while its tasks still had work to do.")
 	}
+}
+
+// call runs body on the caller's task, and keeps track of its pauses.
+func (run *Toy) call(body func(*Toy, *toy.Task, func(*toy.Task) bool), self *toy.Task, yield func(*toy.Task) bool) {
+	tr := run.tr
+	body(run, self, func(next *toy.Task) bool {
+		if run.pause != nil {
+			tr.Suspect(true, "A task can pause only by the `yield` that its own body was given.")
+			tr.Fail("While your task was paused, another task called its `yield`%s.", atAnswersLine())
+		}
+		run.pause = &pause{atAnswersLine(), next}
+		more := yield(next)
+		run.pause = nil
+		return more
+	})
 }
 
 func (run *Toy) failUnwoken(where string, yielded *toy.Task) {

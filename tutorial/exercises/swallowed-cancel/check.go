@@ -2,7 +2,9 @@
 package swallowedcancel
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/loop"
@@ -41,6 +43,8 @@ func Check(tr *trial.Trial, retry func(attempts int, call loop.Coro) loop.Coro) 
 				tr.Fail("At %v the call returned `loop.ErrCancelled`, and `retry` made the call again.", limit)
 			}
 			tr.Equal("when it gave up", run.Elapsed, limit)
+			tr.Suspect(run.Err != nil && !errors.Is(run.Err, loop.ErrCancelled) && strings.Contains(run.Err.Error(), loop.ErrCancelled.Error()),
+				"Your error has the text of `loop.ErrCancelled` but does not wrap it, so the loop cannot tell that it is a cancellation. Return that error itself, or wrap it with `%w`.")
 			tr.Equal("the error", run.Err, way.want)
 		}
 	}
