@@ -7,6 +7,7 @@ package eval
 
 import (
 	"fmt"
+	"go/ast"
 	"go/types"
 	"maps"
 	"slices"
@@ -20,12 +21,16 @@ type run struct {
 	scope      *rt.Scope
 	name       string
 	mentions   []string // the keys of the declarations that it names or makes
+	statements ast.Node // or nil
 	leftBehind bool
 }
 
 // beginRun records the cell's run, and forgets those whose goroutines have ended.
 func (c *compilation) beginRun(scope *rt.Scope) {
 	r := &run{scope: scope, name: c.origin.name}
+	if c.statements != nil {
+		r.statements = c.entry().Body
+	}
 	for _, d := range c.checked.declarations {
 		r.mentions = append(r.mentions, d.key)
 	}
@@ -39,16 +44,17 @@ func (c *compilation) beginRun(scope *rt.Scope) {
 func (c *compilation) planMoves() {
 	again := slices.DeleteFunc(slices.Clone(c.variables), func(own ownVariable) bool { return own.variable.storage.Variable == nil })
 	// A new program shares nothing with the goroutines of an old one.
-	parts := func(own ownVariable) bool {
-		return c.origin.isProgram || synchronises(own.object.Type(), true, map[string]bool{})
-	}
-	parting := slices.DeleteFunc(slices.Clone(again), func(own ownVariable) bool { return !parts(own) })
+	shared := slices.DeleteFunc(slices.Clone(again), func(own ownVariable) bool {
+		return !c.origin.isProgram && !isSignal(own.object.Type()) && !synchronises(own.object.Type(), true, map[string]bool{})
+	})
 	for _, r := range c.session.runs {
-		if len(again) == 0 || len(parting) == 0 && !r.leftBehind || !r.scope.HasGoroutines() {
+		if len(again) == 0 || len(shared) == 0 && !r.leftBehind || !r.scope.HasGoroutines() {
 			continue
 		}
-		reached := c.session.reachedFrom(r)
-		if !r.leftBehind && !slices.ContainsFunc(parting, func(own ownVariable) bool { return reached[own.key] }) {
+		reached, code := c.session.reachedFrom(r)
+		if !r.leftBehind && !slices.ContainsFunc(shared, func(own ownVariable) bool {
+			return reached[own.key] && (c.origin.isProgram || !isSignal(own.object.Type()) || actsOn(code, own.key))
+		}) {
 			continue
 		}
 		var kept []ownVariable
@@ -80,9 +86,11 @@ func (c *compilation) warnOfKeeper(r *run, kept []ownVariable) {
 		"a goroutine that %s started has not ended, and it will not see the new %s", r.name, strings.Join(names, " or "))))
 }
 
-// reachedFrom returns the keys of the declarations that a run's goroutines may use.
-func (s *Session) reachedFrom(r *run) map[string]bool {
-	reached, followed := map[string]bool{}, map[*run]bool{r: true}
+// reachedFrom returns the keys of the declarations that a run's goroutines may use,
+// and the code that they may be running.
+func (s *Session) reachedFrom(r *run) (reached map[string]bool, code []ast.Node) {
+	reached, code = map[string]bool{}, functionsIn(r.statements)
+	followed := map[*run]bool{r: true}
 	for queue := slices.Clone(r.mentions); len(queue) > 0; queue = queue[1:] {
 		d := s.declared[queue[0]]
 		if d == nil || reached[d.key] {
@@ -90,12 +98,52 @@ func (s *Session) reachedFrom(r *run) map[string]bool {
 		}
 		reached[d.key] = true
 		queue = slices.AppendSeq(append(queue, d.uses...), maps.Keys(s.methods[d.key]))
+		if f := d.function(); f != nil {
+			code = append(code, f.Body)
+		}
 		// A pointer or a closure may lead to whatever the cell that made it could see.
 		if v := d.variable; v != nil && v.mayRefer && v.run != nil && !followed[v.run] {
 			followed[v.run], queue = true, append(queue, v.run.mentions...)
+			code = append(code, functionsIn(v.run.statements)...)
 		}
 	}
-	return reached
+	return reached, code
+}
+
+func functionsIn(statements ast.Node) (literals []ast.Node) {
+	if statements != nil {
+		for node := range ast.Preorder(statements) {
+			if _, ok := node.(*ast.FuncLit); ok {
+				literals = append(literals, node)
+			}
+		}
+	}
+	return literals
+}
+
+// isSignal reports whether t is a channel, or what cancels a context.
+func isSignal(t types.Type) bool {
+	_, isChannel := t.Underlying().(*types.Chan)
+	return isChannel || strings.HasPrefix(types.Unalias(t).String(), "context.Cancel")
+}
+
+// actsOn reports whether code does more with a name than "case <-name:". A goroutine
+// that only listens for a signal should hear the new one, or nothing could end it.
+func actsOn(code []ast.Node, name string) (acts bool) {
+	listens := map[ast.Node]bool{}
+	for _, root := range code {
+		for node := range ast.Preorder(root) {
+			switch node := node.(type) {
+			case *ast.CommClause:
+				if receive, ok := node.Comm.(*ast.ExprStmt); ok {
+					listens[ast.Unparen(receive.X).(*ast.UnaryExpr).X] = true
+				}
+			case *ast.Ident:
+				acts = acts || node.Name == name && !listens[node]
+			}
+		}
+	}
+	return acts
 }
 
 // synchronises reports whether a value of type t leads to a channel, or to a type of
