@@ -43,7 +43,7 @@ func (f *function) lowerTree(b *ssa.BasicBlock) {
 		if f.Stopped() {
 			panic(ErrStopped)
 		}
-		f.moveTo(instr.Pos())
+		f.moveTo(positionOf(instr))
 		if _, deferring := instr.(*ssa.RunDefers); deferring && f.fn.Recover != nil {
 			f.emit("return")
 			break

@@ -79,11 +79,11 @@ func TestFaultsAreAvoided(t *testing.T) {
 }
 
 func TestPanicHasGosWordsAndItsLine(t *testing.T) {
-	ending := endingOf(t, NewProgram(), checked(t, "func at(s []int, i int) int {\n\tn := len(s)\n\treturn s[i] + n\n}\nfunc run() { at([]int{1}, 3) }", nil))
+	ending := endingOf(t, NewProgram(), checked(t, "func at(s []int, i int) int {\n\tn := len(s)\n\tv := s[i]\n\treturn len(s[i:]) + n + v\n}\nfunc run() { at([]int{1}, 3) }", nil))
 	if ending == nil || ending.Message != "runtime error: index out of range [3] with length 1" {
 		t.Fatalf("ended with %v", ending)
 	}
-	if trace := ending.Trace; len(trace) != 2 || trace[0].Line != 3 || trace[0].Func != "at" || trace[1].Line != 5 {
+	if trace := ending.Trace; len(trace) != 2 || trace[0].Line != 3 || trace[0].Func != "at" || trace[1].Line != 6 {
 		t.Errorf("the trace is\n%v", trace)
 	}
 }

@@ -53,9 +53,9 @@ type reordering struct {
 func (f *function) inCompilerOrder(b *ssa.BasicBlock, edges []token.Pos) []ssa.Instruction {
 	r := reordering{isHeld: map[ssa.Value]bool{}}
 	for _, instr := range b.Instrs {
-		statement, _ := slices.BinarySearch(edges, instr.Pos()+1)
-		if isRead(instr) || isCall(instr) {
-			if statement != r.statement || !instr.Pos().IsValid() {
+		statement, _ := slices.BinarySearch(edges, positionOf(instr)+1)
+		if isCall(instr) || positionOf(instr).IsValid() {
+			if statement != r.statement || !positionOf(instr).IsValid() {
 				r.releaseAll()
 			}
 			r.statement = statement

@@ -14,6 +14,8 @@ import (
 	"reflect"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/loopbook/loopbook/kernel/rt"
 )
 
@@ -36,6 +38,14 @@ func (b bounds) equal(other bounds) bool {
 type bound struct {
 	rt.Operand
 	register *register
+}
+
+// positionOf is instr.Pos, but for [N]T(s), whose position go/ssa gives to the load that follows.
+func positionOf(instr ssa.Instruction) token.Pos {
+	if pointer, ok := instr.(*ssa.SliceToArrayPointer); ok && !instr.Pos().IsValid() && len(*pointer.Referrers()) > 0 {
+		return (*pointer.Referrers())[0].Pos()
+	}
+	return instr.Pos()
 }
 
 func (f *function) moveTo(pos token.Pos) {

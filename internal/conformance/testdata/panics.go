@@ -271,7 +271,19 @@ func assertionsAndPanics() {
 	})
 }
 
+// Of two statements that would panic, the first does.
+func order() {
+	s, p, n, none := zero[[]int](), zero[*point](), id(0), zero[any]()
+	try(func() { q := s; v := q[0]; q = q[1:]; fmt.Println(v, q) })
+	try(func() { d := n; v := p.x; w := 1 / d; fmt.Println(v, w) })
+	try(func() { x := none; v := s[0]; w := x.(int); fmt.Println(v, w) })
+	try(func() { k := n; v := *p; w := make([]int, k-1); fmt.Println(v, w) })
+	try(func() { q := s; v := p.x; w := [1]int(q); fmt.Println(v, w) })
+	try(func() { q := p; v := s[0]; w := &q.y; fmt.Println(v, w) })
+}
+
 func main() {
+	order()
 	nils()
 	bounds()
 	numbers()
