@@ -16,7 +16,9 @@ import (
 	readyqueue "github.com/loopbook/loopbook/tutorial/exercises/ready-queue"
 	replayorrun "github.com/loopbook/loopbook/tutorial/exercises/replay-or-run"
 	sameticket "github.com/loopbook/loopbook/tutorial/exercises/same-ticket"
+	sharetheorders "github.com/loopbook/loopbook/tutorial/exercises/share-the-orders"
 	stepid "github.com/loopbook/loopbook/tutorial/exercises/step-id"
+	stocktheshelf "github.com/loopbook/loopbook/tutorial/exercises/stock-the-shelf"
 	swallowedcancel "github.com/loopbook/loopbook/tutorial/exercises/swallowed-cancel"
 	swapresults "github.com/loopbook/loopbook/tutorial/exercises/swap-results"
 	timers "github.com/loopbook/loopbook/tutorial/exercises/timers"
@@ -59,6 +61,9 @@ var Course = []Entry{
 	{"04-cancellation-and-races", "first-answer", firstanswer.Check},
 	{"04-cancellation-and-races", "lose-an-update", loseanupdate.Check},
 	{"04-cancellation-and-races", "lock-it", lockit.Check},
+	{"04-cancellation-and-races", "full-queue", nil},
+	{"04-cancellation-and-races", "stock-the-shelf", stocktheshelf.Check},
+	{"04-cancellation-and-races", "share-the-orders", sharetheorders.Check},
 	{"05-crash-and-replay", "runs-twice", nil},
 	{"05-crash-and-replay", "same-ticket", sameticket.Check},
 	{"05-crash-and-replay", "swap-results", swapresults.Check},

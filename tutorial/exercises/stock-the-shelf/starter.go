@@ -1,0 +1,24 @@
+//go:build ignore
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func stock(t *loop.Task, shelf *loop.Queue[int], loaves int, bake loop.Async[int]) error {
+	tutorial.ToDo()
+	for range loaves {
+		loaf, err := loop.Await(t, bake)
+		if err != nil {
+			return err
+		}
+		shelf.TryPut(loaf)
+	}
+	return nil
+}
+
+func main() {
+	tutorial.Check("stock-the-shelf", stock)
+}
