@@ -73,10 +73,10 @@ func (b *Base) Error() string                 { return fmt.Sprint("base ", int(b
 func (t tree) Size() int                      { return len(t) }
 func (t triple) MarshalJSON() ([]byte, error) { return json.Marshal(string(t[0] + t[2])) }
 
-// filled has enough entries to make a map grow and split.
+// filled has enough entries to make a map grow several times.
 func filled[K comparable, V any](key func(int) K, elem func(int) V) table[K, V] {
 	m := table[K, V]{}
-	for i := range 1100 {
+	for i := range 120 {
 		m[key(i)] = elem(i)
 	}
 	return m

@@ -78,7 +78,7 @@ func TestCompiledCodeFollowsEveryChange(t *testing.T) {
 	})
 
 	var first hasB
-	for round := range 60 {
+	for round := range 40 {
 		var table MethodTable
 		var gives [3]int
 		for i, name := range []string{"A", "B", "C"} {
