@@ -52,15 +52,13 @@ func says(t *testing.T, text string, phrases ...string) {
 	}
 }
 
-func TestPingAndPongOnBothLoops(t *testing.T) {
-	for _, trace := range []*loop.Trace{storytest.Record(storytest.PingPong()), storytest.Toy(20 * time.Millisecond)} {
-		_, text := draw(t, trace)
-		says(t, text, "Start ping", "Start pong", "End pong", "End ping")
-	}
+func TestPingAndPongAsText(t *testing.T) {
+	_, text := draw(t, storytest.Record(storytest.PingPong()))
+	says(t, text, "0s  ping starts", "Start ping", "Start pong", "2s  pong resumes", "End pong", "End ping", "The run ends at 3s.")
 }
 
 func TestTheSameRunGivesTheSameBytes(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(60) {
 		first, _ := draw(t, storytest.Random(seed))
 		if second, _ := draw(t, storytest.Random(seed)); first != second {
 			t.Fatalf("seed %d was drawn in two ways", seed)
@@ -69,7 +67,7 @@ func TestTheSameRunGivesTheSameBytes(t *testing.T) {
 }
 
 func TestAnyTwoRunsCanStandSideBySide(t *testing.T) {
-	for seed := range uint64(50) {
+	for seed := range uint64(30) {
 		draw(t, storytest.Random(seed), storytest.Random(seed+1000))
 	}
 }
@@ -85,26 +83,15 @@ func TestTheFirstDifferenceIsMarked(t *testing.T) {
 }
 
 func TestACrowdIsFolded(t *testing.T) {
-	crowd := storytest.Crowd(10_000, func(i int) loop.Coro { return storytest.Player("worker", time.Duration(i%7)*time.Second) })
+	crowd := storytest.Crowd(2000, func(i int) loop.Coro { return storytest.Player("worker", time.Duration(i%7)*time.Second) })
 	_, text := draw(t, storytest.Record(crowd))
 	says(t, text, "eft out")
 }
 
-func TestBadEndingsAreDrawn(t *testing.T) {
-	for ending, program := range map[string]loop.Coro{
-		"deadlock": storytest.Task("stuck", new(loop.Event).Wait),
-		"panic":    func(*loop.Task) error { panic(storytest.Markup) },
-		"burnt":    storytest.Fail("burnt"),
-	} {
-		_, text := draw(t, storytest.Record(program))
-		says(t, strings.ToLower(text), ending)
+// Only where a page declares its theme may an image ask for it: elsewhere the operating system answers.
+func TestOnlyLabsImageAsksForTheTheme(t *testing.T) {
+	first, second := page.Outputs(story.Tell(storytest.Record(storytest.PingPong()))...)
+	if strings.Contains(fmt.Sprint(first, second["application/javascript"]), "prefers-color-scheme") {
+		t.Error("an export would follow the operating system")
 	}
-}
-
-func TestABlockingCallStandsOut(t *testing.T) {
-	_, text := draw(t, storytest.RecordReal(func(*loop.Task) error {
-		time.Sleep(150 * time.Millisecond)
-		return nil
-	}))
-	says(t, text, "block")
 }

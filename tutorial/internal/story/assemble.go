@@ -1,66 +1,63 @@
 package story
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/loopbook/loopbook/internal/phrase"
-	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/internal/trace"
+	"github.com/loopbook/loopbook/tutorial/internal/state"
 )
-
-// maxListed bounds each of the stepper's lists.
-const maxListed = 6
 
 // An assembler reads a run for the second time, to make the steps that are shown.
 type assembler struct {
-	*run
+	wording
 	*Story
-	world  *world
-	heard  int         // how many events the world has been given
+	heard  int         // how many events the state has been given
 	lanes  map[int]int // of the actors that have their own
-	crowd  int         // how many tasks share the last lane
+	gauges []*prop
 	alarms map[int]int // each task's count, at the previous step
 	stepOf []int       // for each beat
 }
 
-func (r *run) story() *Story {
-	a := &assembler{run: r, world: newWorld(), lanes: map[int]int{}, alarms: map[int]int{},
-		Story: &Story{Title: r.title, Ending: r.ending, Bad: r.bad, Verdict: r.verdict}}
+func (r *run) story() *Story { return r.assemble(r.shorten) }
+
+func (r *run) assemble(shorten func([]span) []span) *Story {
+	a := &assembler{wording: wording{r, state.New()}, lanes: map[int]int{}, alarms: map[int]int{}, Story: &Story{
+		Title: r.title, Duration: r.duration, Ending: r.sayEnding(), Bad: r.ending.err != nil || len(r.events) == 0, Verdict: r.verdict,
+	}}
 	for lane, actor := range r.chooseLanes() {
 		a.lanes[actor], a.Lanes = lane, append(a.Lanes, r.name(actor))
 	}
-	if a.crowd = len(r.actors) - len(a.lanes) + r.unrecordedTasks; a.crowd > 0 {
-		a.Lanes = append(a.Lanes, phrase.Number(a.crowd)+" more")
-		a.LeftOut = append(a.LeftOut, fmt.Sprintf("The last lane stands for %s.", phrase.Count(a.crowd, "task")))
+	if crowd := len(r.actors) - len(a.lanes) + r.unrecordedTasks; crowd > 0 {
+		a.Lanes, a.LeftOut = append(a.Lanes, more(crowd)), append(a.LeftOut, sayCrowd(crowd))
+	}
+	gauged := r.gauged()
+	a.gauges = gauged[:min(len(gauged), maxGauges)]
+	for _, p := range a.gauges {
+		a.Gauges = append(a.Gauges, Gauge{Name: gaugeName(p), Top: max(p.peak, p.Capacity)})
 	}
 
-	spans := r.fold(func(actor int) bool { _, has := a.lanes[actor]; return has })
+	spans := shorten(r.fold(func(actor int) bool { _, has := a.lanes[actor]; return has }))
 	for i, s := range spans {
 		a.stepOf = append(a.stepOf, slices.Repeat([]int{i}, len(s.beats))...)
 	}
 	a.stepOf = append(a.stepOf, len(spans))
 	for i, s := range spans {
-		a.hearUntil(s.beats[0].event)
-		step := a.step(s)
+		next := len(r.events)
 		if i+1 < len(spans) {
-			a.hearUntil(spans[i+1].beats[0].event)
-		} else {
-			a.hearUntil(len(r.events))
+			next = spans[i+1].beats[0].from
 		}
-		if i+1 < len(spans) || !r.partial {
-			a.listState(&step)
-		}
-		a.Steps, a.Duration = append(a.Steps, step), step.End
+		a.Steps = append(a.Steps, a.step(s, next))
 	}
-	a.LeftOut = slices.Concat(a.LeftOut, folded(spans), r.leftOut)
+	if r.partial {
+		a.Steps[len(a.Steps)-1].Panels = nil
+	}
+	a.LeftOut = slices.Concat(a.LeftOut, folded(spans, len(gauged)-len(a.gauges)), r.leftOut)
 	return a.Story
 }
 
 func (a *assembler) hearUntil(event int) {
-	for ; a.heard < event; a.heard++ {
-		a.world.apply(a.events[a.heard])
+	for ; a.heard < min(event, len(a.events)); a.heard++ {
+		a.state.Apply(&a.events[a.heard])
 	}
 }
 
@@ -71,13 +68,36 @@ func (a *assembler) lane(actor int) int {
 	return len(a.Lanes) - 1
 }
 
-func (a *assembler) step(s span) Step {
+// step hears a span's events, which the event next follows.
+func (a *assembler) step(s span, next int) Step {
+	first, last := s.beats[0], s.beats[len(s.beats)-1]
+	a.hearUntil(first.from)
+	linesBefore := len(a.state.Output)
+	step := a.opening(s)
+	// What ends a wait is no part of it.
+	if step.Kind != Idle && step.Kind != Stuck {
+		a.hearUntil(max(next, last.to))
+	}
+	if step.InLane() {
+		step.Did = a.did(first)
+	}
+	step.Panels, step.Levels = a.panels(linesBefore), make([]Level, len(a.gauges))
+	for i, p := range a.gauges {
+		if step.Kind != Skipped {
+			step.Levels[i] = levelOf(a.state.Object(p.ID))
+		}
+	}
+	return step
+}
+
+// opening makes as much of a step as the state before it tells.
+func (a *assembler) opening(s span) Step {
 	if s.kind == Polling || s.kind == Skipped {
 		return a.foldedStep(s)
 	}
 	b := s.beats[0]
 	step := b.Step
-	step.Tracks, step.Did, step.Source, step.Marks = a.tracks(), []string{b.did()}, b.source(), fewMarks(b.Marks)
+	step.Why, step.Tracks, step.Source, step.Marks = a.why(b), a.tracks(), b.source(), fewMarks(b.Marks)
 	if step.InLane() {
 		step.Lane = a.lane(b.actor)
 	}
@@ -112,14 +132,15 @@ func (a *assembler) foldedStep(s span) Step {
 			}
 		}
 	}
-	count := phrase.Count(step.Turns, "turn")
-	if step.Turns == 0 {
-		count = "some turns"
-	}
 	if s.kind == Polling {
-		step.Why = fmt.Sprintf("The loop never rests: it gives %s to %s, and each only yields.", count, phrase.List(names))
-	} else if step.Why = fmt.Sprintf("The picture leaves out %s here.", count); lines > 0 {
-		step.Did = []string{fmt.Sprintf("They print %s.", phrase.Count(lines, "line"))}
+		step.Why = sayPolling(step.Turns, names)
+		return step
+	}
+	for lane := range step.Tracks {
+		step.Tracks[lane].Wait = "" // a lock may change hands meanwhile
+	}
+	if step.Why = saySkipped(step.Turns); lines > 0 {
+		step.Did = []string{saySkippedLines(lines)}
 	}
 	return step
 }
@@ -139,7 +160,7 @@ func fewMarks(marks []Mark) (few []Mark) {
 			continue
 		}
 		if hidden > 0 {
-			few, hidden = append(few, Mark{Kind: More, Text: phrase.Number(hidden) + " more"}), 0
+			few, hidden = append(few, Mark{Kind: More, Text: more(hidden)}), 0
 		}
 		few = append(few, m)
 	}
@@ -149,22 +170,25 @@ func fewMarks(marks []Mark) (few []Mark) {
 // tracks says what each lane is doing now.
 func (a *assembler) tracks() []Track {
 	tracks := make([]Track, len(a.Lanes))
-	for id, t := range a.world.tasks {
-		state, track := t.state(), &tracks[a.lane(id)]
-		if _, own := a.lanes[id]; own && state == Waiting {
-			track.Wait = tidy(t.wait, textWidth)
+	for _, t := range a.state.Tasks {
+		if t.Ended && t.Queued == 0 {
+			continue
 		}
-		if track.State != Ready && state != Absent {
-			track.State = state
-		}
-		if t.alarms > a.alarms[id] {
-			track.Alarm, a.alarms[id] = track.Alarm || state == Ready, t.alarms
+		track := &tracks[a.lane(t.ID)]
+		if t.Queued > 0 {
+			track.State, track.Alarm = Ready, track.Alarm || t.Alarms > a.alarms[t.ID]
+			a.alarms[t.ID] = t.Alarms
+		} else if t.Waiting() && track.State != Ready {
+			track.State = Waiting
+			if _, own := a.lanes[t.ID]; own {
+				track.Wait = a.waitNow(t)
+			}
 		}
 	}
 	if lane, has := a.lanes[callbacks]; has {
-		for _, e := range a.world.queue {
-			if e.Kind == loop.CallbackQueued && !e.Internal {
-				tracks[lane] = Track{State: Ready, Alarm: e.Timer != 0 && e.Callback > a.alarms[callbacks]}
+		for _, e := range a.state.Ready {
+			if e.Kind == trace.CallbackQueued && !e.Internal {
+				tracks[lane] = Track{State: Ready, Alarm: e.Cause.Kind == trace.ByTimer && e.Callback > a.alarms[callbacks]}
 				a.alarms[callbacks] = max(a.alarms[callbacks], e.Callback)
 				break
 			}
@@ -173,52 +197,8 @@ func (a *assembler) tracks() []Track {
 	return tracks
 }
 
-// listState fills in the stepper's lists.
-func (a *assembler) listState(step *Step) {
-	w := a.world
-	step.Panels = &Panels{}
-	for _, s := range append(a.Steps, *step) {
-		for _, m := range s.Marks {
-			if m.Kind == Printed {
-				step.Panels.Output = append(step.Panels.Output, fmt.Sprintf("%d %s", m.Number, m.Text))
-			}
-		}
-	}
-	step.Panels.Ready = list(len(w.queue), func(i int) string {
-		switch e := w.queue[i]; {
-		case e.Kind != loop.CallbackQueued:
-			return a.name(e.Task)
-		case e.Internal:
-			return "(" + tidy(e.Text, textWidth) + ")"
-		default:
-			return tidy(e.Text, textWidth)
-		}
-	})
-	timers := slices.SortedFunc(maps.Keys(w.timers), func(x, y int) int {
-		return cmp.Or(cmp.Compare(a.dues[x], a.dues[y]), cmp.Compare(x, y))
-	})
-	step.Panels.Timers = list(len(timers), func(i int) string {
-		set := w.timers[timers[i]]
-		return fmt.Sprintf("at %s: %s", phrase.Duration(a.dues[set.Timer]), a.describeTimer(set, a.name(set.Task)+"'s"))
-	})
-	waiting := w.waiting()
-	step.Panels.Waiting = list(len(waiting), func(i int) string {
-		return a.name(waiting[i]) + " → " + tidy(w.tasks[waiting[i]].wait, textWidth)
-	})
-}
-
-func list(n int, item func(i int) string) (items []string) {
-	for i := range n {
-		if i == maxListed-1 && n > maxListed {
-			return append(items, "and "+phrase.Number(n-i)+" more")
-		}
-		items = append(items, item(i))
-	}
-	return items
-}
-
 // folded says what the spans hide.
-func folded(spans []span) (sentences []string) {
+func folded(spans []span, gauges int) (sentences []string) {
 	var polls, skipped, lines int
 	for _, s := range spans {
 		switch s.kind {
@@ -239,17 +219,7 @@ func folded(spans []span) (sentences []string) {
 		}
 	}
 	if polls > 0 {
-		sentences = append(sentences, fmt.Sprintf("Folded: %s in which a task only yielded.", phrase.Count(polls, "turn")))
+		sentences = append(sentences, sayFolded(polls))
 	}
-	var hidden []string
-	if skipped > 0 {
-		hidden = append(hidden, phrase.Count(skipped, "turn"))
-	}
-	if lines > 0 {
-		hidden = append(hidden, phrase.Count(lines, "printed line"))
-	}
-	if len(hidden) > 0 {
-		sentences = append(sentences, "Left out: "+phrase.List(hidden)+".")
-	}
-	return sentences
+	return append(sentences, sayLeftOut(skipped, lines, gauges)...)
 }

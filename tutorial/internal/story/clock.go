@@ -1,11 +1,10 @@
 package story
 
 import (
-	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/phrase"
-	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/internal/trace"
 )
 
 // A clock turns the times of a run into those that a picture shows. The virtual
@@ -37,28 +36,13 @@ func (c *clock) jump(measured time.Duration) {
 	c.now = max(c.now, measured)
 }
 
-// due is when a timer goes off that is set now.
-func (c *clock) due(set loop.TraceEvent) time.Duration {
+// due is when a timer goes off that is set now, perhaps late in a long turn.
+func (c clock) due(set *trace.Event) time.Duration {
 	if c.exact {
 		return set.Due
 	}
-	return max(c.now+timerLength(set), timerLength(set)) // the sum may overflow
-}
-
-// timerCall finds "Sleep(3s)" in the loop's "ping's Sleep(3s) is over".
-func timerCall(set loop.TraceEvent) string {
-	call := strings.TrimPrefix(set.Text[strings.LastIndex(set.Text, "'s ")+1:], "s ")
-	call, _, _ = strings.Cut(call, " ")
-	return call
-}
-
-// timerLength is what the program asked for. The event's own times are a little off.
-func timerLength(set loop.TraceEvent) time.Duration {
-	_, argument, _ := strings.Cut(strings.TrimSuffix(timerCall(set), ")"), "(")
-	if length, err := time.ParseDuration(argument); err == nil && set.Task != 0 {
-		return length
-	}
-	return max(0, set.Due-set.Time).Round(time.Millisecond)
+	c.follow(set.Time, 0)
+	return max(c.now+set.Length, set.Length) // the sum may overflow
 }
 
 func near(a, b time.Duration) bool { return (a - b).Abs() <= 25*time.Millisecond+max(a, b)/40 }

@@ -1,17 +1,43 @@
 package story
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/loopbook/loopbook/internal/phrase"
+	"github.com/loopbook/loopbook/loop"
 )
 
-// A point is something that two runs can differ in: a line, a note or a turn.
+// A point is something that two runs can differ in: a line, a note or a turn. The
+// zero point stands for what one run lacks.
 type point struct {
-	beat *beat
-	mark *Mark // nil for a turn
-	key  string
+	beat  *beat
+	mark  *Mark  // nil for a turn
+	name  string // of a turn's task
+	exact bool   // its time is
+}
+
+func (p point) simultaneous(other point) bool {
+	return p.beat.Start == other.beat.Start || (!p.exact || !other.exact) && near(p.beat.Start, other.beat.Start)
+}
+
+// text is that of a mark, or of the error in which a turn ends.
+func (p point) text() string {
+	switch {
+	case p.mark != nil:
+		return p.mark.whole
+	case p.beat != nil && p.beat.Outcome == Failed:
+		return errorText(p.beat.last.Err)
+	}
+	return ""
+}
+
+func errorText(err error) string {
+	const whole = 1000
+	if err == nil {
+		return ""
+	}
+	return phrase.Error(err, whole)
 }
 
 // compare marks where each later run first parts from the first. The first is
@@ -42,32 +68,21 @@ func (d difference) applyTo(r *run) {
 }
 
 // firstDifference looks first at what the runs say, then at when they say it,
-// then at how they wait, and last at who runs when.
+// then at how they wait, and last at who runs when and to what end.
 func firstDifference(a, b *run) (difference, difference) {
-	sameKey := func(x, y point) bool { return x.key == y.key }
-	sameTime := func(x, y point) bool {
-		return x.beat.Start == y.beat.Start || (!a.exact || !b.exact) && near(x.beat.Start, y.beat.Start)
-	}
+	partial := a.partial || b.partial || !a.ending.over || !b.ending.over
+	// On the real clock, the number of turns that only yield is a matter of speed.
+	turns := func(r *run) []point { return r.turns(a.exact && b.exact) }
 	tests := []struct {
-		points func(*run) []point
-		same   func(x, y point) bool
-		word   func(*run, point) string
-		lack   string
+		points    func(*run) []point
+		same      func(x, y point) bool
+		word      func(r *run, p, other point) string
+		sameLines bool // that much is known by now
 	}{
-		{(*run).marks, sameKey, func(_ *run, p point) string { return "First difference: " + p.describe() + "." },
-			"First difference: nothing more is printed or noted here."},
-		{(*run).marks, sameTime, func(_ *run, p point) string {
-			return fmt.Sprintf("Same order. First difference: %s comes at %s.", quote(p.mark.Text), phrase.Duration(p.beat.Start))
-		}, ""},
-		{(*run).firstWait, sameKey, func(_ *run, p point) string {
-			if p.beat.Kind == Polling {
-				return "Same output, but this loop waits by polling."
-			}
-			return "Same output, but this loop waits by sleeping."
-		}, "Same output, but this loop never waits."},
-		{(*run).turns, func(x, y point) bool { return sameKey(x, y) && sameTime(x, y) }, func(r *run, p point) string {
-			return fmt.Sprintf("Same output. First difference: %s takes a turn at %s.", r.name(p.beat.actor), phrase.Duration(p.beat.Start))
-		}, "Same output. First difference: there are no more turns here."},
+		{(*run).marks, sameMark, (*run).sayOtherMark, false},
+		{(*run).marks, point.simultaneous, (*run).sayOtherTime, false},
+		{(*run).firstWait, func(x, y point) bool { return x.beat.Kind == y.beat.Kind }, (*run).sayOtherWaiting, !partial},
+		{turns, sameTurn, (*run).sayOtherTurn, !partial},
 	}
 	for _, test := range tests {
 		x, y := test.points(a), test.points(b)
@@ -75,32 +90,30 @@ func firstDifference(a, b *run) (difference, difference) {
 		for i < min(len(x), len(y)) && test.same(x[i], y[i]) {
 			i++
 		}
-		if i == min(len(x), len(y)) && (len(x) == len(y) || a.partial || b.partial) {
+		if i == min(len(x), len(y)) && (len(x) == len(y) || partial) {
 			continue
 		}
-		side := func(r *run, points []point) difference {
-			if i == len(points) {
-				return difference{verdict: test.lack}
-			}
-			return difference{points[i], test.word(r, points[i])}
+		x, y = append(x, point{}), append(y, point{})
+		ours, theirs := difference{x[i], test.word(a, x[i], y[i])}, difference{y[i], test.word(b, y[i], x[i])}
+		if test.sameLines {
+			ours.verdict, theirs.verdict = sameOutput()+" "+ours.verdict, sameOutput()+" "+theirs.verdict
 		}
-		return side(a, x), side(b, y)
+		return ours, theirs
 	}
-	same := difference{verdict: "No difference: the same lines and turns, at the same times."}
-	switch {
-	case a.partial || b.partial:
-		same.verdict = "No difference, as far as both runs were recorded."
-	case a.bad != b.bad || a.bad && a.ending != b.ending:
-		same.verdict = "The runs differ only in how they end."
-	}
+	same := difference{verdict: sayNoDifference(partial, sameError(a.ending.err, b.ending.err))}
 	return same, same
 }
 
-func (p point) describe() string {
-	if p.mark.Kind == Printed {
-		return fmt.Sprintf("line %d is %s", p.mark.Number, quote(p.mark.Text))
-	}
-	return quote(p.mark.Text)
+func sameMark(x, y point) bool { return x.mark.Kind == y.mark.Kind && x.mark.whole == y.mark.whole }
+
+func sameTurn(x, y point) bool {
+	return x.name == y.name && x.simultaneous(y) && x.text() == y.text() &&
+		x.beat.Outcome == y.beat.Outcome && (x.beat.Blocked > 0) == (y.beat.Blocked > 0)
+}
+
+// sameError takes any two deadlocks for the same, because their texts name lines.
+func sameError(a, b error) bool {
+	return errorText(a) == errorText(b) || errors.Is(a, loop.ErrDeadlock) && errors.Is(b, loop.ErrDeadlock)
 }
 
 // marks lists the printed lines and the notes.
@@ -108,10 +121,12 @@ func (r *run) marks() (points []point) {
 	for _, b := range r.beats {
 		for i, m := range b.Marks {
 			if m.Kind == Printed || m.IsNote() {
-				points = append(points, point{b, &b.Marks[i], fmt.Sprint(m.Kind, " ", m.whole)})
+				points = append(points, point{beat: b, mark: &b.Marks[i], exact: r.exact})
 			}
 		}
 	}
+	// A goroutine's lines have a beat of their own, after that of the turn which they interrupt.
+	slices.SortStableFunc(points, func(x, y point) int { return x.mark.event - y.mark.event })
 	return points
 }
 
@@ -119,16 +134,17 @@ func (r *run) marks() (points []point) {
 func (r *run) firstWait() []point {
 	for _, b := range r.beats {
 		if b.Kind == Idle || b.Kind == Polling {
-			return []point{{beat: b, key: fmt.Sprint(b.Kind)}}
+			return []point{{beat: b}}
 		}
 	}
 	return nil
 }
 
-// turns leaves out those that only yield, whose number is a matter of speed.
-func (r *run) turns() (points []point) {
-	for _, b := range slices.DeleteFunc(slices.Clone(r.beats), func(b *beat) bool { return b.Kind != Turn || b.quiet && !r.exact }) {
-		points = append(points, point{beat: b, key: fmt.Sprint(r.name(b.actor), " ", b.Outcome, b.Blocked > 0)})
+func (r *run) turns(withYields bool) (points []point) {
+	for _, b := range r.beats {
+		if b.Kind == Turn && (withYields || !b.quiet) {
+			points = append(points, point{beat: b, name: r.name(b.actor), exact: r.exact})
+		}
 	}
 	return points
 }

@@ -2,89 +2,71 @@ package story
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
-	"github.com/loopbook/loopbook/internal/phrase"
+	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
 )
 
-func (n *narrator) deadlock() {
-	n.add(Stuck, 0).Why = "Deadlock: every task waits, and nothing is left to wake one."
-	waiting := n.world.waiting()
-	n.stuck = strings.Join(list(len(waiting), func(i int) string {
-		return n.name(waiting[i]) + " waits for " + tidy(n.world.task(waiting[i]).wait, textWidth)
-	}), "; ")
+// An ending is how a run ended, if it did.
+type ending struct {
+	over     bool
+	err      error
+	deadlock string // who waited for what, if it came to that
 }
 
-func (n *narrator) end(e loop.TraceEvent) {
-	interrupted := errors.Is(e.Err, loop.ErrInterrupted)
-	if interrupted || errors.Is(e.Err, loop.ErrStopped) {
+func (n *narrator) end(e *trace.Event) {
+	if errors.Is(e.Err, loop.ErrInterrupted) || errors.Is(e.Err, loop.ErrStopped) {
 		stopped := n.current
 		n.catchUp(e.Time)
 		if stopped != nil {
-			stopped.problem("stopped here")
-			stopped.act(says, "is stopped")
+			stopped.problem(markStopped())
+			stopped.do(isStopped, 0, e)
 		}
 	}
-	n.inRun, n.unwinding, n.bad = false, false, e.Err != nil
-	at := phrase.Duration(n.clock.now)
-	switch {
-	case e.Err == nil:
-		n.ending = fmt.Sprintf("The run ends at %s.", at)
-	case interrupted:
-		n.ending = fmt.Sprintf("The run is stopped at %s.", at)
-	case n.stuck != "":
-		n.ending, n.stuck = fmt.Sprintf("The run ends in a deadlock: %s.", n.stuck), ""
-	default:
-		n.ending = fmt.Sprintf("The run fails at %s with %s.", at, quote(phrase.Error(e.Err, 2*textWidth)))
-	}
+	n.clock.follow(e.Time, 0)
+	n.ending.over, n.ending.err, n.origin = true, e.Err, nil
 }
 
 // catchUp brings the story to now, in the middle of a turn or of a wait.
 func (n *narrator) catchUp(now time.Duration) {
-	if n.current != nil {
-		n.endTurn(now - n.began)
+	if b := n.current; b != nil {
+		n.endTurn(now - n.events[b.from].Time)
 		return
 	}
-	n.idleUntil("", func() { n.clock.jump(now) })
+	n.passTime(&trace.Event{Time: now})
 	// The toy loop counts its polls only when they end.
-	if b := n.last(); b.quiet && b.End < n.clock.now {
-		polling := n.add(Polling, b.actor)
-		polling.Start, polling.quiet = b.End, true
+	if b := n.last(); b.quiet && len(n.state.Ready) > 0 {
+		if n.clock.jump(now); b.End < n.clock.now {
+			polling := n.add(Polling, b.actor)
+			polling.Start, polling.quiet = b.End, true
+		}
 	}
 }
 
 // conclude deals with a trace that has no end.
 func (n *narrator) conclude(now time.Duration) {
-	n.event = len(n.events)
-	switch {
-	case n.ending != "":
-	case len(n.events) == 0:
-		n.ending, n.bad = "Nothing has been recorded. Run a program with the option loop.Record(trace) first.", true
-	default:
-		n.catchUp(now)
-		n.ending = "The run has not ended."
+	if n.event = len(n.events); !n.ending.over && !n.partial {
+		n.catchUp(max(now, n.clock.now))
 	}
+	n.duration = n.clock.now
 }
 
 // skipUnrecorded adds one beat for all that came after the trace was full. Of
 // that, it has only the printed lines and the endings.
-func (n *narrator) skipUnrecorded(trace *loop.Trace, rest []loop.TraceEvent) {
-	n.event, n.current, n.inChore = len(n.events), nil, false
+func (n *narrator) skipUnrecorded(recording *trace.Trace, rest []trace.Event) {
+	n.event, n.current, n.idle = len(n.events), nil, false
 	b := n.add(Skipped, 0)
-	b.Turns, b.lines = trace.Dropped(loop.TaskStarted, loop.TaskResumed), trace.Dropped(loop.Printed)
-	n.unrecordedTasks = trace.Dropped(loop.TaskSpawned)
-	n.leftOut = append(n.leftOut, fmt.Sprintf("The trace was full after %s; the last %s could only be counted.",
-		phrase.Count(len(n.events), "event"), phrase.Count(b.Turns, "turn")))
-	n.partial, n.inRun = true, false
-	for _, e := range rest {
+	b.Turns, b.lines = recording.Dropped(trace.TaskStarted, trace.TaskResumed), recording.Dropped(trace.Printed)
+	n.unrecordedTasks = recording.Dropped(trace.TaskSpawned)
+	n.leftOut = append(n.leftOut, sayTraceFull(len(n.events), b.Turns))
+	for i := range rest {
+		e := &rest[i]
 		n.clock.jump(e.Time)
 		switch e.Kind {
-		case loop.Printed:
+		case trace.Printed:
 			b.lines++
-		case loop.RunEnded:
+		case trace.RunEnded:
 			n.end(e)
 		default:
 		}

@@ -56,12 +56,17 @@ func (r *run) chooseLanes() []int {
 	return slices.DeleteFunc(slices.Clone(r.actors), func(actor int) bool { return !chosen[actor] })
 }
 
-// fold decides which beats are shown one by one.
-func (r *run) fold(hasLane func(actor int) bool) []span {
+func (r *run) kept() map[*beat]bool {
 	kept := map[*beat]bool{}
 	for _, b := range r.notables() {
 		kept[b] = true
 	}
+	return kept
+}
+
+// fold joins turns that only yield, and those of tasks with no lane of their own.
+func (r *run) fold(hasLane func(actor int) bool) []span {
+	kept := r.kept()
 	quiet := func(b *beat) bool { return b.quiet && (!kept[b] || isPolling(b)) }
 	crowded := func(b *beat) bool { return (b.Kind == Idle || !hasLane(b.actor)) && !kept[b] }
 
@@ -91,7 +96,7 @@ func (r *run) fold(hasLane func(actor int) bool) []span {
 		}
 		rest = rest[n:]
 	}
-	return shorten(spans, kept)
+	return spans
 }
 
 func isPolling(b *beat) bool { return b.Kind == Polling }
@@ -118,7 +123,8 @@ func (s span) weight() int {
 }
 
 // shorten keeps the start, the end and the notable beats of a story that is too long.
-func shorten(spans []span, notable map[*beat]bool) []span {
+func (r *run) shorten(spans []span) []span {
+	notable := r.kept()
 	total := 0
 	for _, s := range spans {
 		total += s.weight()

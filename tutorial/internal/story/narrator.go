@@ -2,13 +2,13 @@ package story
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/phrase"
+	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial/internal/state"
 )
 
 // How long a turn may hold the loop before it stands out. The virtual clock is
@@ -21,85 +21,81 @@ const (
 )
 
 // A narrator cuts events into beats. The loop's own callbacks get none: what
-// they do is put down to the beat, or the timer, that queued them.
+// they do is put down to the beat that queued them.
 type narrator struct {
 	*run
-	world *world
+	state *state.State // before the event that is being heard
 	clock clock
-	event int // the index of the one being heard
+	event int
 
-	inRun     bool
-	unwinding bool
-	current   *beat         // the turn that is in progress
-	began     time.Duration // when it began, as measured
-	inChore   bool          // a callback of the loop's own is in progress
-	cause     cause         // of what happens now
-	causes    []cause       // of each entry of the ready queue
+	idle    bool
+	current *beat   // the turn that is in progress
+	origin  *beat   // the turn that what happens now goes back to, if one
+	origins []*beat // the same, for each entry of the ready queue
 
-	known     map[int]bool
-	pausedAt  map[int]loop.Position
-	cancelled map[int]cause
-	stuck     string // who waited for what in a deadlock
-	lines     int
-	notes     int
-}
-
-// A cause is what something goes back to: a beat, a timer, or else the world outside.
-type cause struct {
-	beat      *beat
-	timer     string
-	due       time.Duration
-	unwinding bool
+	known    map[int]bool
+	pausedAt map[int]loop.Position
+	notes    int
 }
 
 func newNarrator(r *run) *narrator {
-	return &narrator{run: r, world: newWorld(), known: map[int]bool{}, pausedAt: map[int]loop.Position{}, cancelled: map[int]cause{}}
+	return &narrator{run: r, state: state.New(), known: map[int]bool{}, pausedAt: map[int]loop.Position{}}
 }
 
-func (n *narrator) hear(index int, e loop.TraceEvent) {
+func (n *narrator) hear(index int) {
 	n.event = index
+	e := &n.events[index]
+	if e.Kind != trace.Idle && e.Kind != trace.Warned {
+		n.passTime(e)
+	}
+	if isGoroutine(e.Cause) && n.current == nil && e.Kind != trace.Printed {
+		n.origin = nil
+	}
 	switch e.Kind {
-	case loop.RunStarted:
+	case trace.RunStarted:
 		n.exact = e.Label == "virtual"
-		n.inRun, n.clock.exact, n.ending, n.bad = true, n.exact, "", false
+		n.clock.exact, n.ending = n.exact, ending{}
 		n.clock.follow(e.Time, 0)
-	case loop.RunEnded:
+	case trace.Idle:
+		n.idle, n.origin = true, nil
+	case trace.Deadlocked:
+		n.add(Stuck, 0)
+		n.ending.deadlock = wording{n.run, n.state}.deadlock()
+	case trace.Unwinding, trace.TimerFired:
+		n.origin = nil
+	case trace.RunEnded:
 		n.end(e)
-	case loop.Deadlocked:
-		n.deadlock()
-	case loop.Unwinding:
-		n.unwinding = true
-	case loop.TaskSpawned, loop.TaskWoken, loop.CallbackQueued:
+	case trace.TaskSpawned, trace.TaskWoken, trace.CallbackQueued:
 		n.queued(e)
-	case loop.TaskStarted, loop.TaskResumed, loop.CallbackStarted:
+	case trace.TaskStarted, trace.TaskResumed, trace.CallbackStarted:
 		n.begin(e)
-	case loop.TaskPaused:
-		n.world.apply(e)
+	case trace.TaskPaused:
 		n.pause(e)
-		return
-	case loop.TaskFinished:
+	case trace.TaskFinished:
 		n.finish(e)
-	case loop.CallbackEnded:
+	case trace.CallbackEnded:
 		n.endTurn(e.Held)
-	case loop.CancelRequested:
+	case trace.CancelRequested:
 		n.cancel(e)
-	case loop.TimerSet:
+	case trace.TimerSet:
 		n.dues[e.Timer] = n.clock.due(e)
-	case loop.TimerFired:
-		n.fire(e)
-	case loop.Polled:
+	case trace.ObjectChanged:
+		n.change(e)
+	case trace.Polled:
 		n.poll(e)
-	case loop.Printed:
+	case trace.Printed:
 		n.print(e)
-	case loop.Annotated:
+	case trace.Annotated:
 		n.note(e)
 	default:
 	}
-	n.world.apply(e)
+	n.state.Apply(e)
 }
 
+func isGoroutine(c trace.Cause) bool { return c.Kind == trace.ByThread || c.Kind == trace.ByOutside }
+
 func (n *narrator) add(kind Kind, actor int) *beat {
-	b := &beat{Step: Step{Kind: kind, Start: n.clock.now, End: n.clock.now}, actor: actor, index: len(n.beats), event: n.event}
+	b := &beat{Step: Step{Kind: kind, Start: n.clock.now, End: n.clock.now}, actor: actor, index: len(n.beats), from: n.event}
 	n.beats = append(n.beats, b)
 	n.introduce(actor)
 	return b
@@ -118,84 +114,81 @@ func (n *narrator) last() *beat {
 	return n.beats[len(n.beats)-1]
 }
 
-func (n *narrator) busy() bool { return n.current != nil || n.inChore }
-
-// idleUntil lets time pass. If the loop had nothing to do, that is a beat.
-func (n *narrator) idleUntil(why string, move func()) {
-	before := n.clock.now
-	if move(); n.clock.now > before && n.inRun && !n.busy() && len(n.world.queue) == 0 {
+// passTime moves the clock on to an event. If the loop has waited for it, that is a beat.
+func (n *narrator) passTime(e *trace.Event) {
+	before, cause := n.clock.now, e.Cause
+	switch {
+	case e.Kind == trace.TimerFired:
+		n.clock.follow(e.Time, n.dues[e.Timer])
+		cause = trace.Cause{Kind: trace.ByTimer}
+	case n.idle:
+		n.clock.jump(e.Time)
+	}
+	if n.idle && n.clock.now > before {
 		b := n.add(Idle, 0)
-		b.Start = before
-		b.Why = fmt.Sprintf("Nothing is ready, so the loop waits %s%s.", phrase.Duration(b.End-b.Start), why)
-	}
-}
-
-func (n *narrator) fire(e loop.TraceEvent) {
-	due := n.dues[e.Timer]
-	n.idleUntil(" for the next timer", func() { n.clock.follow(e.Time, due) })
-	if !n.busy() {
-		n.cause = cause{timer: n.describeTimer(n.world.timers[e.Timer], "its"), due: due}
-	}
-}
-
-// causeOf finds out where an event comes from.
-func (n *narrator) causeOf(e loop.TraceEvent) cause {
-	if n.busy() || e.By != 0 || e.Timer != 0 {
-		return n.cause
-	}
-	if n.unwinding {
-		return cause{unwinding: true}
-	}
-	n.idleUntil(" for a goroutine to call in", func() {
-		if n.inRun && len(n.world.queue) == 0 {
-			n.clock.jump(e.Time)
+		if b.Start = before; e.Kind != trace.Printed {
+			b.cause = cause
 		}
-	})
-	return cause{}
+	}
+	n.idle = n.idle && e.Kind == trace.Printed // which the loop does not wake for
 }
 
-func (n *narrator) queued(e loop.TraceEvent) {
-	c := n.causeOf(e)
-	n.causes = append(n.causes, c)
-	if e.Kind == loop.CallbackQueued {
+func (n *narrator) queued(e *trace.Event) {
+	n.origins = append(n.origins, n.origin)
+	if e.Kind == trace.CallbackQueued {
 		if !e.Internal && n.current != nil {
-			n.current.act(queues, tidy(e.Text, nameWidth))
+			n.current.do(queues, 0, e)
 		}
 		return
 	}
 	n.introduce(e.Task)
-	from := c.beat
-	if from == nil || from.actor == e.Task {
+	from, v := n.origin, wakes
+	switch {
+	case from == nil || from.actor == e.Task || slices.Contains(n.state.Task(e.Task).Cancels, e.Cause):
+		return
+	case e.Kind == trace.TaskSpawned:
+		v = spawns
+	case e.Cause.Kind == trace.ByEnd && e.Cause.Task == from.actor:
+		v = endWakes
+	case from != n.current:
 		return
 	}
-	if cancelled, ok := n.cancelled[e.Task]; ok && cancelled.beat == from {
-		return // it has its arrow
-	}
+	from.do(v, 0, e)
 	from.wakes = append(from.wakes, wake{task: e.Task, before: len(n.beats)})
-	if e.Kind == loop.TaskSpawned {
-		from.act(spawns, n.name(e.Task))
-	} else {
-		from.act(wakes, n.name(e.Task))
-	}
 }
 
-func (n *narrator) cancel(e loop.TraceEvent) {
-	c := n.causeOf(e)
-	n.cancelled[e.Task] = c
-	if from := c.beat; from != nil && from.actor != e.Task {
-		from.wakes = append(from.wakes, wake{task: e.Task, cancels: true, before: from.index + 1})
-		from.act(cancels, n.name(e.Task))
+func (n *narrator) cancel(e *trace.Event) {
+	from := n.origin
+	switch {
+	case from == nil:
+		return
+	case e.Cause.Kind == trace.ByWaiter:
+		from.do(passesOn, 0, e)
+	case e.Cause.Kind == trace.ByGroup:
+		from.do(groupCancels, e.Cause.Task, e)
+	case from != n.current:
+		return
+	case from.actor == e.Task:
+		from.do(cancelsItself, 0, e)
+	default:
+		from.do(cancels, 0, e)
+	}
+	from.wakes = append(from.wakes, wake{task: e.Task, cancels: true, before: from.index + 1})
+}
+
+// change leaves out a permit that is set aside for another task: the wake that follows tells of it.
+func (n *narrator) change(e *trace.Event) {
+	if b := n.current; b != nil && n.objects[e.Object.ID] != nil && (e.Change != trace.Acquired || e.Task == b.actor) {
+		b.do(verb(e.Change), e.Object.ID, e)
 	}
 }
 
 // begin takes the front of the ready queue.
-func (n *narrator) begin(e loop.TraceEvent) {
-	var c cause
-	if len(n.causes) > 0 {
-		c, n.causes = n.causes[0], n.causes[1:]
+func (n *narrator) begin(e *trace.Event) {
+	if n.origin = nil; len(n.origins) > 0 {
+		n.origin, n.origins = n.origins[0], n.origins[1:]
 	}
-	if e.Kind == loop.CallbackStarted && e.Internal {
-		n.inChore, n.cause = true, c
+	if e.Kind == trace.CallbackStarted && e.Internal {
 		return
 	}
 	if n.last().Kind == Polling {
@@ -203,137 +196,123 @@ func (n *narrator) begin(e loop.TraceEvent) {
 	}
 	n.clock.follow(e.Time, 0)
 	actor := e.Task
-	if e.Kind == loop.CallbackStarted {
+	if e.Kind == trace.CallbackStarted {
 		actor = callbacks
 	}
 	b := n.add(Turn, actor)
-	b.Turns, b.Why, b.resumes = 1, n.why(e, c), n.pausedAt[actor]
-	b.quiet = e.Kind == loop.TaskResumed && e.Err == nil
-	n.current, n.began, n.cause = b, e.Time, cause{beat: b}
+	b.Turns, b.resumes = 1, n.pausedAt[actor]
+	b.quiet = e.Kind == trace.TaskResumed && e.Err == nil
+	n.current, n.origin = b, b
 }
 
-func (n *narrator) pause(e loop.TraceEvent) {
+func (n *narrator) pause(e *trace.Event) {
 	b := n.current
 	if b == nil {
 		return
 	}
-	n.pausedAt[e.Task], b.leaves, b.pauses = e.Pos, e.Pos, true
+	n.pausedAt[e.Task], b.last = e.Pos, e
 	n.endTurn(e.Held)
-	b.quiet = b.quiet && e.Text == nextTurn && len(b.acts) == 0
-	if e.Text == nextTurn {
-		b.act(says, "yields, to the back of the queue")
-	} else {
-		b.act(says, "waits for "+tidy(n.world.task(e.Task).wait, textWidth))
-	}
+	b.quiet = b.quiet && e.Wait.Kind == trace.ForTurn && len(b.deeds) == 0
+	b.do(pauses, 0, e)
 }
 
-func (n *narrator) finish(e loop.TraceEvent) {
+func (n *narrator) finish(e *trace.Event) {
 	b := n.current
 	if b == nil || b.actor != e.Task {
 		b = n.add(Aside, e.Task)
-		b.Why, b.Outcome = n.name(e.Task)+" is ended by force, where it waits.", Cancelled
+		b.Outcome, n.origin = Cancelled, nil
 		return
 	}
 	n.endTurn(e.Held)
-	b.quiet = false
-	_, panicked := errors.AsType[*loop.PanicError](e.Err)
-	switch {
-	case e.Err == nil:
-		b.Outcome = Finished
-		b.act(ends, "finishes")
-	case errors.Is(e.Err, loop.ErrCancelled) && !panicked:
-		b.Outcome = Cancelled
-		b.act(ends, "ends as cancelled")
-	default:
-		b.Outcome = Failed
+	b.quiet, b.last, b.Outcome = false, e, outcomeOf(e.Err)
+	b.do(ends, 0, e)
+	if b.Outcome == Failed {
 		b.problem(phrase.Error(e.Err, textWidth))
-		b.act(ends, "fails with "+quote(phrase.Error(e.Err, textWidth)))
 	}
+}
+
+func outcomeOf(err error) Outcome {
+	switch _, panicked := errors.AsType[*loop.PanicError](err); {
+	case err == nil:
+		return Finished
+	case errors.Is(err, loop.ErrCancelled) && !panicked:
+		return Cancelled
+	}
+	return Failed
 }
 
 func (n *narrator) endTurn(held time.Duration) {
 	b := n.current
-	n.current, n.inChore = nil, false
+	if n.current = nil; b == nil {
+		return
+	}
+	b.to = n.event + 1
 	limit := blockingAfter
 	if n.exact {
 		limit = blockingAfterVirtual
 	}
 	const fewEvents = 50
-	if b == nil || held < limit+time.Duration(max(0, n.event-b.event-fewEvents))*recordingCost {
+	if held < limit+time.Duration(max(0, n.event-b.from-fewEvents))*recordingCost {
 		return
 	}
 	b.Blocked, b.failed = rounded(held), true
 	// On the real clock, the lines that came after the blocking call can be told.
-	early := len(b.Marks)
+	began, early := n.events[b.from].Time, len(b.Marks)
 	for i, m := range slices.Backward(b.Marks) {
-		if !n.exact && m.at-n.began > held/2 {
+		if !n.exact && n.events[m.event].Time-began > held/2 {
 			early, b.Marks[i].Late = i, true
 		}
 	}
-	b.Marks = slices.Insert(b.Marks, early, Mark{Kind: Problem, Text: "blocks the loop for " + phrase.Duration(b.Blocked)})
+	b.Marks = slices.Insert(b.Marks, early, Mark{Kind: Problem, Text: markBlocks(b.Blocked)})
 	if !n.exact {
-		n.clock.follow(n.began+held, b.Start+b.Blocked)
+		n.clock.follow(began+held, b.Start+b.Blocked)
 		b.End = n.clock.now
 	}
 }
 
-func (b *beat) problem(text string) {
-	b.Marks, b.failed = append(b.Marks, Mark{Kind: Problem, Text: text}), true
-}
-
-func (n *narrator) poll(e loop.TraceEvent) {
+func (n *narrator) poll(e *trace.Event) {
 	b := n.add(Polling, e.Task)
 	n.clock.jump(e.Time)
 	b.End, b.Turns, b.quiet = n.clock.now, e.Count, true
 }
 
 // beatOf returns the beat to pin something of actor's on.
-func (n *narrator) beatOf(actor int, e loop.TraceEvent) *beat {
+func (n *narrator) beatOf(actor int, e *trace.Event) *beat {
 	if b := n.current; b != nil && b.actor == actor {
 		return b
 	}
-	if actor == outside {
-		n.causeOf(e)
-	}
-	if b := n.last(); b.Kind == Aside && b.actor == actor && b.End == n.clock.now {
+	n.clock.follow(e.Time, 0)
+	if b := n.last(); b.Kind == Aside && b.actor == actor && b.cause == e.Cause && b.End == n.clock.now {
 		return b
 	}
 	b := n.add(Aside, actor)
-	b.Why = n.name(actor) + " is not running."
-	switch actor {
-	case outside:
-		b.Why = "A goroutine runs beside the loop."
-	case callbacks:
-		b.Why = "A callback runs."
-	}
+	b.cause = e.Cause
 	return b
 }
 
-func (n *narrator) print(e loop.TraceEvent) {
+func (n *narrator) print(e *trace.Event) {
 	actor := e.Task
 	switch {
+	case isGoroutine(e.Cause):
+		actor = outside
 	case e.Callback != 0:
 		actor = callbacks
 	case e.Task == 0:
-		actor = outside
+		actor = unknown
 	}
-	b, text := n.beatOf(actor, e), tidy(e.Text, textWidth)
-	n.lines++
-	b.lines++
-	b.Marks, b.leaves = append(b.Marks, Mark{Kind: Printed, Number: n.lines, Text: text, whole: e.Text, at: e.Time}), e.Pos
-	b.act(prints, text)
+	b := n.beatOf(actor, e)
+	b.lines, b.lastLine = b.lines+1, e.Pos
+	b.Marks = append(b.Marks, Mark{Kind: Printed, Number: len(n.state.Output) + 1, Text: tidy(e.Text, textWidth), whole: e.Text, event: n.event})
+	b.do(prints, 0, e)
 }
 
-func (n *narrator) note(e loop.TraceEvent) {
-	if e.Label == ioLabel {
+func (n *narrator) note(e *trace.Event) {
+	if e.Label == state.CallLabel {
 		return
 	}
-	b, whole := n.beatOf(e.Task, e), e.Text
-	if !strings.HasPrefix(e.Text, e.Label) {
-		whole = strings.TrimSuffix(e.Label+": "+e.Text, ": ")
-	}
-	m := Mark{Kind: Noted, Text: tidy(whole, textWidth), whole: whole, at: e.Time}
-	b.act(notes, m.Text)
+	b, whole := n.beatOf(e.Task, e), noteText(e)
+	m := Mark{Kind: Noted, Text: tidy(whole, textWidth), whole: whole, event: n.event}
+	b.do(notes, 0, e)
 	switch e.Label {
 	case "replayed":
 		m.Kind = Replayed

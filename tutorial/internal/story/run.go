@@ -2,53 +2,95 @@ package story
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
-	"github.com/loopbook/loopbook/internal/phrase"
+	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
 )
 
-// Two lanes belong to no task.
+// Three lanes belong to no task.
 const (
 	callbacks = -1
-	outside   = -2
+	outside   = -2 // goroutines
+	unknown   = -3 // whoever printed a line that the trace credits to nobody
 )
 
 // A run is what one trace holds, cut into beats and not yet folded.
 type run struct {
+	*cast
 	title  string
-	events []loop.TraceEvent // of the trace's last loop, as far as they are all there
+	events []trace.Event // of the trace's last loop, as far as they are all there
 	beats  []*beat
 
-	names   map[int]string
-	actors  []int                 // tasks and other lanes, as they first appear
-	dues    map[int]time.Duration // of the timers, on the clock that is shown
-	exact   bool                  // the clock was virtual
-	ending  string
-	bad     bool
-	verdict string
-	leftOut []string
+	actors   []int                 // tasks and other lanes, as they first appear
+	dues     map[int]time.Duration // of the timers, on the clock that is shown
+	exact    bool                  // the clock was virtual
+	duration time.Duration
+	ending   ending
+	verdict  string
+	leftOut  []string
 
 	partial         bool // the trace was full before the end
 	unrecordedTasks int
 }
 
-// A beat is a step before folding. It speaks of tasks, not of lanes.
+// A beat is a step before folding. It holds facts, about tasks and not about lanes.
 type beat struct {
 	Step
-	actor  int
-	index  int // among the run's beats
-	event  int // the first that belongs to it
-	lines  int // how many it printed
-	wakes  []wake
-	quiet  bool // it only yielded
-	pauses bool
-	failed bool // it has a Problem
+	actor    int
+	index    int // among the run's beats
+	from, to int // its first event, and for a turn the one after its last
+	lines    int // how many it printed
+	deeds    []deed
+	wakes    []wake
+	quiet    bool // it only yielded
+	failed   bool // it has a Problem
 
-	acts    []act
-	resumes loop.Position
-	leaves  loop.Position
+	cause    trace.Cause  // what ended an Idle beat, or who acts in an Aside
+	last     *trace.Event // the pause or the end that closed a turn
+	resumes  loop.Position
+	lastLine loop.Position
+}
+
+// A deed is something that a beat does, to one or more things in a row.
+type deed struct {
+	verb   verb
+	about  int            // the object that it changes, or the task whose Group cancels
+	events []*trace.Event // the first few
+	count  int
+}
+
+type verb string
+
+// Beside these, each trace.Change is a verb.
+const (
+	prints        verb = "prints"
+	notes         verb = "notes"
+	spawns        verb = "spawns"
+	queues        verb = "queues"
+	wakes         verb = "wakes"
+	endWakes      verb = "its end wakes"
+	cancels       verb = "cancels"
+	cancelsItself verb = "cancels itself"
+	passesOn      verb = "a cancellation is passed on"
+	groupCancels  verb = "a group cancels"
+	pauses        verb = "pauses"
+	ends          verb = "ends"
+	isStopped     verb = "is stopped"
+)
+
+func (b *beat) do(v verb, about int, e *trace.Event) {
+	if last := len(b.deeds) - 1; last < 0 || b.deeds[last].verb != v || b.deeds[last].about != about {
+		b.deeds = append(b.deeds, deed{verb: v, about: about})
+	}
+	d := &b.deeds[len(b.deeds)-1]
+	if d.count++; d.count <= maxNamed {
+		d.events = append(d.events, e)
+	}
+}
+
+func (b *beat) problem(text string) {
+	b.Marks, b.failed = append(b.Marks, Mark{Kind: Problem, Text: text}), true
 }
 
 type wake struct {
@@ -58,12 +100,12 @@ type wake struct {
 }
 
 // read cuts a trace into beats. If the run has not ended, it has come to now.
-func read(trace *loop.Trace, now time.Duration) *run {
-	r := &run{title: tidy(trace.Title, textWidth), dues: map[int]time.Duration{}}
-	events := trace.Events()
+func read(recording *trace.Trace, now time.Duration) *run {
+	r := &run{title: tidy(recording.Title, textWidth), dues: map[int]time.Duration{}}
+	events := recording.Events()
 	recorded := len(events)
-	if trace.Dropped() > 0 {
-		recorded = min(recorded, cmp.Or(max(trace.Limit, 0), loop.DefaultTraceLimit))
+	if r.partial = recording.Dropped() > 0; r.partial {
+		recorded = min(recorded, cmp.Or(max(recording.Limit, 0), trace.DefaultLimit))
 	}
 	// A cell that is run again records into the same trace again.
 	first, loops := 0, 1
@@ -73,45 +115,19 @@ func read(trace *loop.Trace, now time.Duration) *run {
 		}
 	}
 	if loops > 1 {
-		r.leftOut = append(r.leftOut, fmt.Sprintf("The trace holds the runs of %s. Only the last is drawn.", phrase.Count(loops, "loop")))
+		r.leftOut = append(r.leftOut, sayEarlierRuns(loops))
 	}
 	recorded = max(first, recorded)
 	r.events = events[first:recorded]
-	r.nameTasks()
+	r.cast = newCast(r.events)
 
 	n := newNarrator(r)
-	for i, e := range r.events {
-		n.hear(i, e)
+	for i := range r.events {
+		n.hear(i)
 	}
-	if trace.Dropped() > 0 {
-		n.skipUnrecorded(trace, events[recorded:])
+	if r.partial {
+		n.skipUnrecorded(recording, events[recorded:])
 	}
 	n.conclude(now)
 	return r
-}
-
-// nameTasks numbers the tasks that share a name.
-func (r *run) nameTasks() {
-	r.names = map[int]string{callbacks: "callbacks", outside: "goroutines"}
-	bearers := map[string][]int{}
-	for _, e := range r.events {
-		if e.Kind == loop.TaskSpawned {
-			name := tidy(e.Text, nameWidth)
-			r.names[e.Task], bearers[name] = name, append(bearers[name], e.Task)
-		}
-	}
-	for name, ids := range bearers {
-		for i, id := range ids {
-			if len(ids) > 1 {
-				r.names[id] = fmt.Sprintf("%s #%d", name, i+1)
-			}
-		}
-	}
-}
-
-func (r *run) name(id int) string {
-	if name := r.names[id]; name != "" {
-		return name
-	}
-	return fmt.Sprintf("task-%d", id)
 }

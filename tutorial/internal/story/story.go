@@ -3,12 +3,12 @@
 // so they cannot disagree.
 //
 // The events are read twice. The first reading cuts them into beats, one for
-// each turn. Folding then picks the lanes and beats that there is room for, and
-// the second reading looks at the loop's state between those alone.
+// each turn, which hold facts. Folding then picks the lanes and beats that there
+// is room for. The second reading computes the state before and after each of
+// those, and from that their sentences and panels.
 package story
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/phrase"
@@ -21,7 +21,7 @@ func Tell(traces ...*loop.Trace) []*Story {
 	for i, trace := range traces {
 		runs[i] = read(trace, 0)
 		if runs[i].title == "" && len(traces) > 1 {
-			runs[i].title = fmt.Sprintf("run %d", i+1)
+			runs[i].title = unnamedRun(i + 1)
 		}
 	}
 	compare(runs)
@@ -158,8 +158,8 @@ type Mark struct {
 	Differs bool
 	Late    bool // it came after its turn's blocking call
 
-	whole string        // Text before it was shortened
-	at    time.Duration // as measured
+	whole string // Text before it was shortened
+	event int
 }
 
 // IsNote reports whether the mark comes from Task.Annotate.

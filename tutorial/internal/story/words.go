@@ -1,200 +1,137 @@
 package story
 
+// All of a story's words are in the files words*.go. Each message is one format
+// string, given to say: a sentence, a clause that could stand as one, or a name.
+// They are computed from facts, and nothing reads them again.
+
 import (
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial/internal/state"
 )
 
-// nextTurn is what a task waits for when it has only yielded.
-const nextTurn = "its next turn"
+func say(format string, args ...any) string { return fmt.Sprintf(format, args...) }
 
-// why says in one sentence why an entry of the ready queue runs now.
-func (n *narrator) why(e loop.TraceEvent, c cause) string {
-	name := n.name(e.Task)
-	switch {
-	case e.Kind == loop.CallbackStarted && c.timer != "":
-		return fmt.Sprintf("The loop calls %s: its timer has run out.", tidy(e.Text, nameWidth))
-	case e.Kind == loop.CallbackStarted:
-		return fmt.Sprintf("The loop calls %s: %s.", tidy(e.Text, nameWidth), n.origin(c, "queued it"))
-	case e.Kind == loop.TaskStarted && e.Err != nil:
-		return name + " never starts: it was cancelled first."
-	case e.Kind == loop.TaskStarted && c == cause{}:
-		return name + " starts: it was handed to the loop, and is first in the ready queue."
-	case e.Kind == loop.TaskStarted:
-		return fmt.Sprintf("%s starts: %s, and it is now first in the ready queue.", name, n.origin(c, "spawned it"))
+// count takes a message for one, and a format for any other number.
+func count(n int, one, other string) string {
+	if n == 1 {
+		return one
 	}
-	if canceller, ok := n.cancelled[e.Task]; ok && errors.Is(e.Err, loop.ErrCancelled) {
-		delete(n.cancelled, e.Task)
-		return fmt.Sprintf("%s resumes with ErrCancelled: %s.", name, n.origin(canceller, "cancelled it"))
-	}
-	wait := tidy(n.world.task(e.Task).wait, textWidth)
-	if name += " resumes"; e.Err != nil {
-		name += " with an error"
-	}
-	switch {
-	case wait == nextTurn:
-		return name + ": it had only yielded, and is first in the ready queue again."
-	case c.timer != "":
-		return fmt.Sprintf("%s: %s.", name, n.origin(c, ""))
-	case c.beat != nil && c.beat.Outcome != Paused && strings.HasPrefix(n.name(c.beat.actor), wait):
-		return fmt.Sprintf("%s: it waited for %s, which has ended.", name, n.name(c.beat.actor))
-	case c.beat != nil && c.beat.Outcome != Paused && n.awaits(e.Task, c.beat.actor):
-		return fmt.Sprintf("%s: it waited for %s, and %s has ended.", name, wait, n.name(c.beat.actor))
-	}
-	return fmt.Sprintf("%s: it waited for %s, and %s.", name, wait, n.origin(c, "woke it"))
+	return fmt.Sprintf(other, phrase.Number(n))
 }
 
-func (n *narrator) awaits(waiter, task int) bool {
-	return slices.Contains(n.world.task(waiter).awaited, task)
+// A wording puts a run into words, as it stands at one moment.
+type wording struct {
+	*run
+	state *state.State
 }
 
-// origin words a cause, whose deed is such as "woke it".
-func (n *narrator) origin(c cause, deed string) string {
-	switch {
-	case c.unwinding:
-		return "the main task is over, so the loop cancels what is left"
-	case c.timer != "" && !n.exact && !near(n.clock.now, c.due) && c.due < n.clock.now:
-		return fmt.Sprintf("%s ran out at %s, but the loop was held up until now", c.timer, phrase.Duration(c.due))
-	case c.timer != "":
-		return c.timer + " has run out"
-	case c.beat == nil:
-		return "code outside the loop " + deed
-	case c.beat.actor == callbacks:
-		return "a callback " + deed
+// maxNamed is how many things a sentence names before it counts the rest.
+const maxNamed = 4
+
+// some lists the names of the first few of total things.
+func some(names []string, total int) string {
+	if total > len(names) {
+		names = append(names, more(total-len(names)))
 	}
-	return n.name(c.beat.actor) + " " + deed
+	return phrase.List(names)
 }
 
-// describeTimer names the timer that an event set. Owner stands for its task.
-func (r *run) describeTimer(set loop.TraceEvent, owner string) string {
-	switch {
-	case set.Task == 0:
-		return "the timer for " + tidy(set.Text, nameWidth)
-	case set.Label != "":
-		return owner + " wait for " + tidy(set.Label, textWidth)
-	}
-	return owner + " " + tidy(timerCall(set), nameWidth)
-}
+func quote(text string) string { return say("“%s”", text) }
+func more(n int) string        { return say("%s more", phrase.Number(n)) }
+func andMore(n int) string     { return say("and %s more", phrase.Number(n)) }
+func countTurns(n int) string  { return count(n, "1 turn", "%s turns") }
+func countLines(n int) string  { return count(n, "1 line", "%s lines") }
+func unnamedRun(n int) string  { return say("run %d", n) }
 
-func describeIO(name string, set loop.TraceEvent) string {
-	return fmt.Sprintf("%s (%s)", tidy(name, nameWidth), phrase.Duration(timerLength(set)))
-}
-
-// An act is a part of the sentence on what a beat does.
-type act struct {
-	verb    verb
-	objects []string
-	count   int
-}
-
-type verb string
-
-const (
-	prints  verb = "prints"
-	notes   verb = "notes"
-	spawns  verb = "spawns"
-	queues  verb = "queues"
-	wakes   verb = "wakes"
-	cancels verb = "cancels"
-	says    verb = "says" // the object is the whole clause
-	ends    verb = "ends" // the same, and later acts are its consequences
-)
-
-// How much one sentence lists.
-const (
-	maxObjects = 4
-	maxActs    = 8
-)
-
-func (b *beat) act(v verb, object string) {
-	last := len(b.acts) - 1
-	if last < 0 || b.acts[last].verb != v || v == says {
-		b.acts, last = append(b.acts, act{verb: v}), last+1
-	}
-	a := &b.acts[last]
-	if a.count++; a.count <= maxObjects {
-		a.objects = append(a.objects, object)
-	}
-}
-
-// did says what a beat does.
-func (b *beat) did() string {
-	own, consequences := b.acts, []act(nil)
-	if i := slices.IndexFunc(own, func(a act) bool { return a.verb == ends }); i >= 0 {
-		own, consequences = own[:i+1], own[i+1:]
-	}
-	var sentence string
-	if clauses := clausesOf(own); len(clauses) > 0 {
-		if last := len(clauses) - 1; last > 0 {
-			clauses[last] = "then " + clauses[last]
-		}
-		if len(consequences) > 0 {
-			clauses = append(clauses, "which "+phrase.List(clausesOf(consequences)))
-		}
-		sentence = "It " + strings.Join(clauses, ", ") + "."
-	}
-	if b.Blocked > 0 {
-		sentence += fmt.Sprintf(" This turn blocks the loop for %s, in which no other task can run.", phrase.Duration(b.Blocked))
-	}
-	return strings.TrimSpace(sentence)
-}
-
-func clausesOf(acts []act) (clauses []string) {
-	if len(acts) > maxActs {
-		acts = slices.Concat(acts[:maxActs/2], []act{{says, []string{"does more"}, 1}}, acts[len(acts)-maxActs/2:])
-	}
-	for _, a := range acts {
-		clauses = append(clauses, a.clause())
-	}
-	return clauses
-}
-
-func (a act) clause() string {
-	if a.verb == says || a.verb == ends {
-		return a.objects[0]
-	}
-	objects := slices.Clone(a.objects)
-	if a.verb == prints || a.verb == notes {
-		for i, text := range objects {
-			objects[i] = quote(text)
-		}
-	}
-	if more := a.count - len(objects); more > 0 {
-		objects = append(objects, phrase.Number(more)+" more")
-	}
-	return string(a.verb) + " " + phrase.List(objects)
-}
-
-func quote(text string) string { return "“" + text + "”" }
-
-// source lists the lines between which a beat runs.
-func (b *beat) source() (lines []string) {
-	add := func(word string, p loop.Position) {
-		if p.Line != 0 {
-			p.File = path.Base(p.File)
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%-7s %s  %s", word, tidy(p.String(), nameWidth), tidy(strings.TrimSpace(p.Source), textWidth))))
-		}
-	}
-	add("resumes", b.resumes)
-	if b.pauses {
-		add("pauses", b.leaves)
-	} else {
-		add("prints", b.leaves)
-	}
-	return lines
-}
+func markStopped() string               { return say("stopped here") }
+func markBlocks(d time.Duration) string { return say("blocks the loop for %s", Time(d)) }
 
 // Describe says what a picture of stories shows, for a reader who cannot see it.
 func Describe(stories ...*Story) string {
 	var sentences []string
 	for _, s := range stories {
-		sentences = append(sentences, fmt.Sprintf("Timeline of %s.", phrase.List(s.Lanes)), s.Ending)
+		sentences = append(sentences, say("Timeline of %s.", phrase.List(s.Lanes)), s.Ending)
 	}
 	return strings.Join(sentences, " ")
+}
+
+func (r *run) sayEnding() string {
+	switch e, at := r.ending, Time(r.duration); {
+	case len(r.events) == 0 && !r.partial:
+		return say("Nothing has been recorded. Run a program with the option loop.Record(trace) first.")
+	case !e.over:
+		return say("The run has not ended.")
+	case e.err == nil:
+		return say("The run ends at %s.", at)
+	case errors.Is(e.err, loop.ErrInterrupted):
+		return say("The run is stopped at %s.", at)
+	case e.deadlock != "":
+		return say("The run ends in a deadlock: %s.", e.deadlock)
+	default:
+		return say("The run fails at %s with %s.", at, quote(phrase.Error(e.err, 2*textWidth)))
+	}
+}
+
+func (w wording) deadlock() string {
+	waiting := w.state.Waiting()
+	return strings.Join(list(len(waiting), func(i int) string {
+		return say("%s waits for %s", w.name(waiting[i].ID), w.waitNow(waiting[i]))
+	}), "; ")
+}
+
+// What folding hides.
+
+func sayPolling(turns int, lanes []string) string {
+	if turns == 0 {
+		return say("The loop never rests: it gives turn after turn to %s, and each only yields.", phrase.List(lanes))
+	}
+	return say("The loop never rests: it gives %s to %s, and each only yields.", countTurns(turns), phrase.List(lanes))
+}
+
+func saySkipped(turns int) string {
+	if turns == 0 {
+		return say("The picture leaves out some steps here.")
+	}
+	return say("The picture leaves out %s here.", countTurns(turns))
+}
+
+func saySkippedLines(n int) string { return say("They print %s.", countLines(n)) }
+
+func sayCrowd(n int) string {
+	return count(n, "The last lane stands for 1 task.", "The last lane stands for %s tasks.")
+}
+
+func sayFolded(turns int) string {
+	return say("Folded: %s in which a task only yielded.", countTurns(turns))
+}
+
+func sayLeftOut(turns, lines, gauges int) (sentences []string) {
+	var hidden []string
+	if turns > 0 {
+		hidden = append(hidden, countTurns(turns))
+	}
+	if lines > 0 {
+		hidden = append(hidden, count(lines, "1 printed line", "%s printed lines"))
+	}
+	if gauges > 0 {
+		hidden = append(hidden, count(gauges, "1 queue or semaphore", "%s queues or semaphores"))
+	}
+	if hidden == nil {
+		return nil
+	}
+	return []string{say("Left out: %s.", phrase.List(hidden))}
+}
+
+func sayEarlierRuns(loops int) string {
+	return say("The trace holds the runs of %d loops. Only the last is drawn.", loops)
+}
+
+func sayTraceFull(events, turns int) string {
+	return say("The trace was full after %s events; the last %s could only be counted.", phrase.Number(events), countTurns(turns))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/loopbook/loopbook/loop"
@@ -39,12 +40,15 @@ func run(trace *loop.Trace, main loop.Coro, opts []loop.Option) {
 	_ = loop.Run(main, append(opts, loop.WithValue(traceKey{}, trace), loop.OnWarning(func(string, error) {}))...)
 }
 
-// Print prints a line, as a notebook would hear it.
+// Printer returns a function that prints a line, as a notebook would hear it.
+func Printer(t *loop.Task) func(string) {
+	trace := t.Value(traceKey{}).(*loop.Trace)
+	return func(line string) { _, _ = fmt.Fprintln(trace, line) }
+}
+
+// Print prints a line.
 func Print(text string) loop.Coro {
-	return func(t *loop.Task) error {
-		_, err := fmt.Fprintln(t.Value(traceKey{}).(*loop.Trace), text)
-		return err
-	}
+	return func(t *loop.Task) error { Printer(t)(text); return nil }
 }
 
 // Task names a coroutine that awaits steps in turn, until one fails.
@@ -67,6 +71,17 @@ func Player(name string, d time.Duration) loop.Coro {
 // PingPong is the program of the first article.
 func PingPong() loop.Coro {
 	return loop.Gather(Player("ping", 3*time.Second), Player("pong", 2*time.Second))
+}
+
+// BackPressure has a quick baker wait for a slow eater, with room for two loaves between them.
+func BackPressure() loop.Coro {
+	const loaves = 4
+	shelf := loop.NewQueue[int](2)
+	eat := func(t *loop.Task) error { _, err := shelf.Get(t); return err }
+	return loop.Gather(
+		Task("baker", slices.Repeat([]loop.Coro{shelf.Put(1)}, loaves)...),
+		Task("eater", slices.Repeat([]loop.Coro{loop.Sleep(time.Second), eat}, loaves)...),
+	)
 }
 
 // Crowd gathers n tasks, each made from its number.
@@ -96,8 +111,11 @@ func Toy(unit time.Duration) *loop.Trace {
 	return l.Trace
 }
 
-// Random records a program that mixes everything that a picture can show.
-func Random(seed uint64) *loop.Trace {
+// Random records a RandomProgram.
+func Random(seed uint64) *loop.Trace { return Record(RandomProgram(seed)) }
+
+// RandomProgram mixes everything that a picture can show.
+func RandomProgram(seed uint64) loop.Coro {
 	random := rand.New(rand.NewPCG(seed, 6))
 	var lock loop.Lock
 	var event loop.Event
@@ -140,5 +158,5 @@ func Random(seed uint64) *loop.Trace {
 		}
 		return Task(word(), steps...)
 	}
-	return Record(task(1 + random.IntN(3)))
+	return task(1 + random.IntN(3))
 }
