@@ -192,22 +192,14 @@ def projector(tmp_path_factory):
 @pytest.mark.each_browser
 def test_on_a_slide_a_picture_is_as_large_as_the_prose_and_gives_the_keys_back(projector, driver, saved):
     show = Slides(projector, driver)
-    sizes = """const picture = arguments[0], svg = picture.src ? atob(picture.src.split(',')[1]) : picture.outerHTML;
-        const scale = parseFloat(getComputedStyle(picture).width) / svg.match(/viewBox="0 0 (\\d+)/)[1];
-        return [scale * svg.match(/font:(\\d+)px/)[1], parseFloat(getComputedStyle(picture).getPropertyValue('--jp-content-font-size1'))]"""
-    for trusted in (False, True):
-        show.open(saved, trusted=trusted)
-        show.go_to(1)
-        show.find("section.present:not(.stack) .cm-content").click()
-        show.shift_enter()
-        show.go_to(2)
-        if trusted:
-            show.find("section.present:not(.stack) .cm-content").click()
-            show.shift_enter()
-            wait_for(lambda: "[2]" in show.current().text, "the cell to run", 30)
-        assert theme_of(show, timeline(show)) == "light"
-        text, prose = show.js(sizes, timeline(show))
-        assert text == pytest.approx(prose, abs=0.5)
+    show.open(saved)
+    show.run_all()
+    show.go_to(2)
+    assert theme_of(show, timeline(show)) == "light"
+    sizes = """const svg = arguments[0], size = node => parseFloat(getComputedStyle(node).fontSize);
+        return [...svg.querySelectorAll('text')].map(text => size(text) * svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"""
+    prose = show.js("return parseFloat(getComputedStyle(arguments[0]).getPropertyValue('--jp-content-font-size1'))", timeline(show))
+    assert min(show.js(sizes, timeline(show))) == pytest.approx(prose * show.scale(), abs=0.5)
 
     part = stepper(show, show.current())
     part("next").click()

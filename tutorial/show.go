@@ -71,14 +71,18 @@ type liveView struct {
 	stop, stopped chan struct{}
 }
 
+// startLiveView is known by its name to the kernel, which does not count its goroutine when it looks for a deadlock.
 func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
 	v := &liveView{trace, display.Text(""), display.Text(""), make(chan struct{}), make(chan struct{})}
+	stopPressed := host.Stop.Stopped()
 	go func() {
 		defer close(v.stopped)
 		const quickest, slowest = 200 * time.Millisecond, 2 * time.Second
 		for pause := quickest; ; {
 			select {
 			case <-v.stop:
+				return
+			case <-stopPressed: // end may never be called, if a task is stuck in a library
 				return
 			case <-time.After(pause):
 			}
