@@ -136,6 +136,8 @@ func (l *layout) labelWidth(m story.Mark) int {
 		return 0
 	case m.Kind == story.Printed:
 		return monoWidth(l.label(m)) + 12
+	case m.Kind == story.Problem || m.Kind == story.Repeated:
+		return boldWidth(l.label(m)) + 14
 	}
 	return plainWidth(l.label(m)) + 14
 }

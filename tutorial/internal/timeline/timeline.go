@@ -66,7 +66,7 @@ func Draw(stories ...*story.Story) Image {
 	for i, l := range layouts {
 		image.Runs[i].ByTime = axis.drawRun(&c, l.Story)
 	}
-	image.Height = drawLegend(&c, stories, axis.drawRuler(&c)+12, image.Width) + 11
+	image.Height = drawLegend(&c, stories, axis.drawRuler(&c)+15, image.Width) + 11
 	image.body = c.String()
 	return image
 }

@@ -92,7 +92,7 @@ func drawLegend(c *canvas, stories []*story.Story, y, right int) int {
 		}
 		k.draw(c, x, y)
 		c.text("M", x+k.width+4, y+4, k.name)
-		x += width + 11
+		x += width + 15
 	}
 	return y
 }
