@@ -6,6 +6,7 @@ import (
 
 	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/stdout"
+	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/display"
 	"github.com/loopbook/loopbook/tutorial/internal/page"
@@ -23,33 +24,33 @@ func Show(main loop.Coro, opts ...loop.Option) error {
 	if main == nil {
 		panic("tutorial: Show needs a coroutine, and got nil")
 	}
-	trace := new(loop.Trace)
+	recording := new(loop.Trace)
 	opts = slices.Clip(opts)
 	var live *liveView
 	if host.Present() {
 		opts = append(opts, func(l *loop.EventLoop) {
 			if !l.Virtual() {
-				live = startLiveView(trace, l)
+				live = startLiveView(recording, l)
 			}
 		})
 	}
 	// Deferred, because Stop ends this goroutine.
 	defer func() {
 		if live == nil {
-			Draw(trace)
+			Draw(recording)
 		} else {
 			live.end()
 		}
 	}()
 	if !host.Present() {
-		tap, err := stdout.Open(trace, false)
+		tap, err := stdout.Open(trace.Late(recording), false)
 		if err != nil {
 			return err
 		}
 		defer tap.Close()
 		opts = append(opts, loop.Observe(func(loop.TraceEvent) { tap.Flush() }))
 	}
-	return loop.Run(main, append(opts, loop.Record(trace))...)
+	return loop.Run(main, append(opts, loop.Record(recording))...)
 }
 
 // Draw shows runs that were recorded by loop.Record, or by a toy loop's Trace.
@@ -66,14 +67,14 @@ func Draw(traces ...*loop.Trace) {
 // A liveView redraws a run in progress. It has a goroutine of its own, so it
 // goes on while a task blocks the loop, and takes no time from the tasks.
 type liveView struct {
-	trace         *loop.Trace
+	recording     *loop.Trace
 	first, second *display.Handle // the places of the picture's two outputs
 	stop, stopped chan struct{}
 }
 
 // startLiveView is known by its name to the kernel, which does not count its goroutine when it looks for a deadlock.
-func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
-	v := &liveView{trace, display.Text(""), display.Text(""), make(chan struct{}), make(chan struct{})}
+func startLiveView(recording *loop.Trace, l *loop.EventLoop) *liveView {
+	v := &liveView{recording, display.Text(""), display.Text(""), make(chan struct{}), make(chan struct{})}
 	stopPressed := host.Stop.Stopped()
 	go func() {
 		defer close(v.stopped)
@@ -87,7 +88,7 @@ func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
 			case <-time.After(pause):
 			}
 			began := time.Now()
-			v.second.Show(page.Growing(story.SoFar(trace, l.Now())))
+			v.second.Show(page.Growing(story.SoFar(recording, l.Now())))
 			// An old run changes little, and a large one is slow to draw.
 			pause = max(quickest, min(l.Now()/30, slowest), 10*time.Since(began))
 		}
@@ -99,7 +100,7 @@ func startLiveView(trace *loop.Trace, l *loop.EventLoop) *liveView {
 func (v *liveView) end() {
 	close(v.stop)
 	<-v.stopped
-	first, second := page.Outputs(story.Tell(v.trace)...)
+	first, second := page.Outputs(story.Tell(v.recording)...)
 	v.first.Show(first)
 	v.second.Show(second)
 }

@@ -27,8 +27,7 @@ type Task struct {
 	ID      int
 	Queued  int // how often it is in the ready queue: the toy loop can hold it twice
 	Running bool
-	Ended   bool
-	Err     error // that it ended with
+	End     *trace.Event // its TaskFinished, or nil
 	// When it last paused, and when it ended, as counts of the steps begun by then.
 	PausedAt, EndedAt int
 
@@ -43,8 +42,11 @@ type Task struct {
 	nextCall string
 }
 
+// Ended reports whether the task is over.
+func (t *Task) Ended() bool { return t.End != nil }
+
 // Waiting reports whether the task is paused, and nothing has woken it.
-func (t *Task) Waiting() bool { return t.Wait.Kind != "" && t.Queued == 0 && !t.Running && !t.Ended }
+func (t *Task) Waiting() bool { return t.Wait.Kind != "" && t.Queued == 0 && !t.Running && !t.Ended() }
 
 // A Timer is the event that set one.
 type Timer struct {
@@ -110,7 +112,7 @@ func (s *State) Apply(e *trace.Event) {
 		s.see(e.Wait.Object)
 	case trace.TaskFinished:
 		t := s.Task(e.Task)
-		t.Running, t.Ended, t.Err, t.EndedAt = false, true, e.Err, s.steps
+		t.Running, t.End, t.EndedAt = false, e, s.steps
 	case trace.CancelRequested:
 		s.Task(e.Task).Cancels = append(s.Task(e.Task).Cancels, e.Cause)
 	case trace.TimerSet:

@@ -171,7 +171,7 @@ func fewMarks(marks []Mark) (few []Mark) {
 func (a *assembler) tracks() []Track {
 	tracks := make([]Track, len(a.Lanes))
 	for _, t := range a.state.Tasks {
-		if t.Ended && t.Queued == 0 {
+		if t.Ended() && t.Queued == 0 {
 			continue
 		}
 		track := &tracks[a.lane(t.ID)]

@@ -27,7 +27,8 @@ func TestEveryClaimIsTrue(t *testing.T) {
 			h := &hearing{witness: w, story: s, met: met}
 			h.hear()
 			if claims += h.claims; len(h.untrue) > 0 {
-				t.Fatalf("seed %d:\n%s\n\n%s", seed, strings.Join(h.untrue, "\n"), told(s))
+				t.Errorf("seed %d:\n%s", seed, strings.Join(h.untrue, "\n"))
+				t.Log(told(s)); break
 			}
 		}
 	}
@@ -163,6 +164,9 @@ func (h *hearing) hearPanels(p *story.Panels) {
 	ready, allReady := whole(p.Ready)
 	waiting, allWaiting := whole(p.Waiting)
 	h.want(len(ready) == 0 || h.step.InLane(), "the loop rests with %v ready", ready)
+	if h.step.Kind == story.Aside {
+		return // the loop is ending tasks by force, which they cannot log
+	}
 	h.hearReady(ready)
 
 	accounted := slices.Clone(ready)
@@ -204,7 +208,8 @@ func (h *hearing) hearReady(ready []string) {
 		if strings.HasPrefix(name, "call ") {
 			name = "callbacks"
 		}
-		if strings.HasPrefix(name, "(") || !h.ran(name) {
+		silent := h.entries[h.last].waits[name].goesOn() && (next == len(h.entries) || h.entries[next].who != name)
+		if strings.HasPrefix(name, "(") || !h.ran(name) || silent {
 			continue
 		}
 		if next == len(h.entries) {
@@ -334,8 +339,12 @@ func (h *hearing) endedTheWait(task, how string) bool {
 	return end > w.since && h.entries[end].time == h.step.Start
 }
 
-// began returns the first entry of the turn in which a task last ran, or of the run.
+// began returns the first entry at which a cancellation that a task hears now can
+// have been asked for: that of its last turn, unless a Group has held it back.
 func (h *hearing) began(task string) int {
+	if h.hadGroup(task) {
+		return 0
+	}
 	i := h.first - 1
 	for i > 0 && h.entries[i].who != task {
 		i--
@@ -344,6 +353,10 @@ func (h *hearing) began(task string) int {
 		i--
 	}
 	return i
+}
+
+func (h *hearing) hadGroup(task string) bool {
+	return slices.ContainsFunc(h.entries[:h.last+1], func(e entry) bool { return e.who == task && e.verb == "leaves" })
 }
 
 func (h *hearing) timedOut(task, call string) bool {
@@ -402,7 +415,7 @@ func (h *hearing) leftGroup(task string, cancelled bool) bool {
 // runsNext reports whether a task that was waiting goes on at this instant.
 func (h *hearing) runsNext(task string) bool {
 	i := slices.IndexFunc(h.entries[h.last+1:], func(e entry) bool { return e.who == task })
-	return h.entries[h.last].waits[task].name != "" && (i >= 0 && h.entries[h.last+1+i].time == h.step.Start || h.entries[h.last].waits[task].name == "its Group")
+	return h.entries[h.last].waits[task].name != "" && (i >= 0 && h.entries[h.last+1+i].time == h.step.Start || h.entries[h.last].waits[task].goesOn())
 }
 
 func duration(text string) time.Duration {

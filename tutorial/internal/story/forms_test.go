@@ -24,8 +24,8 @@ var whyForms = []*form{
 		return w[0] == h.me && !h.ran(h.me) && h.bearsOut(w[1], cancelForms)
 	}),
 	says(`(\w+) resumes(| with ErrCancelled| with an error): (.*)\.`, func(h *hearing, w []string) bool {
-		// A Group hears of a cancellation, or of each child's end, without a word to the program.
-		if h.waited().name != "its Group" {
+		// A Group keeps from the program what its own await returns.
+		if silent := h.last < h.first && h.waited().goesOn(); !silent && h.waited().name != "its Group" {
 			err := h.entries[h.first].err
 			if h.entries[h.first].verb != "returns" || (err == nil) != (w[1] == "") || errors.Is(err, loop.ErrCancelled) != (w[1] == " with ErrCancelled") {
 				return false
@@ -93,7 +93,8 @@ var wakeForms = []*form{
 	says(`it waited for (\w+), which has `+ended, func(h *hearing, w []string) bool { return h.waited().name == w[0] && h.endedTheWait(w[0], w[1]) }),
 	says(`it waited for (.*), and (\w+) has `+ended, func(h *hearing, w []string) bool { return h.waited().name == w[0] && h.endedTheWait(w[1], w[2]) }),
 	says(`it waited for (.*), and (\w+) had ended already`, func(h *hearing, w []string) bool {
-		return h.waited().name == w[0] && slices.Contains(h.waited().tasks, w[1]) && h.endOf(w[1]) < h.waited().since
+		return h.waited().name == w[0] && slices.Contains(h.waited().tasks, w[1]) &&
+			(h.endOf(w[1]) < h.waited().since || h.waited().goesOn() && h.endOf(w[1]) < h.first)
 	}),
 	after(`released it`, "releases", ""),
 	says(`it waited for (a permit.*), and (\w+) released one`, func(h *hearing, w []string) bool {
@@ -145,7 +146,7 @@ var didForms = []*form{
 			return h.runsNext(name) && slices.Contains(h.entries[h.last].waits[name].tasks, h.me)
 		})
 	}),
-	says(`It cancels itself\.`, func(h *hearing, _ []string) bool { return h.does("cancels", h.me) }),
+	says(`It cancels itself\.`, func(h *hearing, _ []string) bool { return h.does("cancels", h.me) || h.hadGroup(h.me) && h.count(0, h.last, h.me, "cancels", h.me) > 0 }),
 	says(`It cancels (.*)\.`, func(h *hearing, w []string) bool {
 		return all(w[0], func(name string) bool { return h.does("cancels", name) })
 	}),

@@ -1,7 +1,6 @@
 package story
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -48,7 +47,7 @@ func (n *narrator) hear(index int) {
 	if e.Kind != trace.Idle && e.Kind != trace.Warned {
 		n.passTime(e)
 	}
-	if isGoroutine(e.Cause) && n.current == nil && e.Kind != trace.Printed {
+	if n.current == nil && (isGoroutine(e.Cause) && e.Kind != trace.Printed || endsRun(e.Cause)) {
 		n.origin = nil
 	}
 	switch e.Kind {
@@ -61,7 +60,7 @@ func (n *narrator) hear(index int) {
 	case trace.Deadlocked:
 		n.add(Stuck, 0)
 		n.ending.deadlock = wording{n.run, n.state}.deadlock()
-	case trace.Unwinding, trace.TimerFired:
+	case trace.TimerFired:
 		n.origin = nil
 	case trace.RunEnded:
 		n.end(e)
@@ -93,6 +92,10 @@ func (n *narrator) hear(index int) {
 }
 
 func isGoroutine(c trace.Cause) bool { return c.Kind == trace.ByThread || c.Kind == trace.ByOutside }
+
+func endsRun(c trace.Cause) bool {
+	return slices.Contains([]trace.CauseKind{trace.ByMainEnd, trace.ByDeadlock, trace.ByStop, trace.ByClose}, c.Kind)
+}
 
 func (n *narrator) add(kind Kind, actor int) *beat {
 	b := &beat{Step: Step{Kind: kind, Start: n.clock.now, End: n.clock.now}, actor: actor, index: len(n.beats), from: n.event}
@@ -148,7 +151,7 @@ func (n *narrator) queued(e *trace.Event) {
 		return
 	case e.Kind == trace.TaskSpawned:
 		v = spawns
-	case e.Cause.Kind == trace.ByEnd && e.Cause.Task == from.actor:
+	case e.Cause.Kind == trace.ByEnd && e.Cause.Task == from.actor && n.state.Task(from.actor).EndedAt > n.state.Task(e.Task).PausedAt:
 		v = endWakes
 	case from != n.current:
 		return
@@ -160,8 +163,10 @@ func (n *narrator) queued(e *trace.Event) {
 func (n *narrator) cancel(e *trace.Event) {
 	from := n.origin
 	switch {
-	case from == nil:
+	case from == nil || from == n.current && from.actor == e.Task && from.asksAgain(e):
 		return
+	case slices.Contains(from.wakes[max(0, len(from.wakes)-maxNamed):], wake{e.Task, true, from.index + 1}):
+		return // it has just been told
 	case e.Cause.Kind == trace.ByWaiter:
 		from.do(passesOn, 0, e)
 	case e.Cause.Kind == trace.ByGroup:
@@ -174,6 +179,15 @@ func (n *narrator) cancel(e *trace.Event) {
 		from.do(cancels, 0, e)
 	}
 	from.wakes = append(from.wakes, wake{task: e.Task, cancels: true, before: from.index + 1})
+}
+
+// asksAgain reports whether a request to cancel the running task is an old one.
+// A Group renews it when its errors have taken the cancellation's place.
+func (b *beat) asksAgain(e *trace.Event) bool {
+	if e.Cause.Kind == trace.ByWaiter && len(b.deeds) > 0 {
+		return !slices.Contains([]verb{cancels, passesOn, groupCancels}, b.deeds[len(b.deeds)-1].verb)
+	}
+	return e.Cause.Kind != trace.ByTask || e.Cause.Task != b.actor
 }
 
 // change leaves out a permit that is set aside for another task: the wake that follows tells of it.
@@ -224,18 +238,19 @@ func (n *narrator) finish(e *trace.Event) {
 		return
 	}
 	n.endTurn(e.Held)
-	b.quiet, b.last, b.Outcome = false, e, outcomeOf(e.Err)
+	b.quiet, b.last, b.Outcome = false, e, outcomeOf(e)
 	b.do(ends, 0, e)
 	if b.Outcome == Failed {
 		b.problem(phrase.Error(e.Err, textWidth))
 	}
 }
 
-func outcomeOf(err error) Outcome {
-	switch _, panicked := errors.AsType[*loop.PanicError](err); {
-	case err == nil:
+// outcomeOf takes a task that was cancelled, and failed as it cleaned up, for one that failed.
+func outcomeOf(end *trace.Event) Outcome {
+	switch {
+	case end.Err == nil:
 		return Finished
-	case errors.Is(err, loop.ErrCancelled) && !panicked:
+	case end.Cancelled && !end.Failed:
 		return Cancelled
 	}
 	return Failed

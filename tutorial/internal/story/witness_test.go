@@ -22,6 +22,7 @@ type witness struct {
 	entries []entry
 	parent  map[string]string
 	group   map[string]string // whose Group a task is in
+	started map[string]*loop.Task
 	err     error
 
 	now     moment
@@ -62,6 +63,12 @@ type wait struct {
 	since int // the entry
 }
 
+// goesOn reports whether a task can take a turn within the wait, and log nothing: a
+// Group may have tasks left, and another task may have got to the queue first.
+func (w wait) goesOn() bool {
+	return w.name == "its Group" || w.name == "room in the Queue" || w.name == "a value from the Queue"
+}
+
 type timer struct {
 	owner, call string
 	due         time.Duration
@@ -78,7 +85,7 @@ var errBurnt = errors.New("burnt")
 func testify(seed uint64) (*witness, *loop.Trace) {
 	w := &witness{
 		random: rand.New(rand.NewPCG(seed, 13)), budget: 45,
-		parent: map[string]string{}, group: map[string]string{}, handles: map[string]*loop.Task{},
+		started: map[string]*loop.Task{}, parent: map[string]string{}, group: map[string]string{}, handles: map[string]*loop.Task{},
 		now: moment{waits: map[string]wait{}, outcomes: map[string]string{}},
 		sem: loop.NewSemaphore(permits), queue: loop.NewQueue[int](queueSize),
 	}
@@ -92,6 +99,14 @@ func testify(seed uint64) (*witness, *loop.Trace) {
 		})(t)
 		return w.err
 	}))
+	// A task that returns nil with a cancellation still to hear counts as cancelled.
+	for _, e := range w.entries {
+		for name, how := range e.outcomes {
+			if how == "finished" && w.started[name].Cancelled() {
+				e.outcomes[name] = "ended as cancelled"
+			}
+		}
+	}
 	return w, trace
 }
 
@@ -115,6 +130,7 @@ func outcome(err error) string {
 
 func (w *witness) live(name string, body func(t *loop.Task, me string) error) loop.Coro {
 	return loop.Named(name, func(t *loop.Task) error {
+		w.started[name] = t
 		w.log(name, "starts", "", nil)
 		err := body(t, name)
 		w.now.outcomes[name] = outcome(err)

@@ -140,7 +140,7 @@ func (w wording) held(wait string, kind trace.WaitKind, holders []trace.TaskRef,
 }
 
 func (w wording) hasEnded(t trace.TaskRef) bool {
-	return t.Finished || t.ID != 0 && w.state.Task(t.ID).Ended
+	return t.Finished || t.ID != 0 && w.state.Task(t.ID).Ended()
 }
 
 func (w wording) holders(holders []trace.TaskRef) string {
@@ -192,7 +192,7 @@ func (w wording) timerItem(timer *state.Timer) string {
 }
 
 func (w wording) waitingItem(t *state.Task) string {
-	left := slices.DeleteFunc(slices.Clone(t.Awaited), func(id int) bool { return w.state.Task(id).Ended })
+	left := slices.DeleteFunc(slices.Clone(t.Awaited), func(id int) bool { return w.state.Task(id).Ended() })
 	wait := w.waitNow(t)
 	switch {
 	case len(left) == 0 || t.Wait.Kind == trace.ForTask || t.Wait.Kind == trace.ForShield:

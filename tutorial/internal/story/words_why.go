@@ -114,6 +114,10 @@ func (w wording) whoSpawned() string {
 }
 
 func (w wording) whoCancelled(t *state.Task, c trace.Cause) string {
+	// The end of the run reaches a task by way of its waiter too, and explains more.
+	if i := slices.IndexFunc(t.Cancels, endsRun); i >= 0 && c.Kind == trace.ByWaiter {
+		c = t.Cancels[i]
+	}
 	who, own := w.name(c.Task), c.Task == t.ID
 	switch timer := w.state.Timer(c.Timer); {
 	case c.Kind == trace.ByTimeout && own && timer != nil:
@@ -172,11 +176,12 @@ func (w wording) whoWoke(t *state.Task, e *trace.Event, b *beat) string {
 }
 
 func (w wording) whoEnded(t *state.Task, wait string, ended *state.Task) string {
-	name, outcome := w.name(ended.ID), outcomeOf(ended.Err)
+	if !ended.Ended() {
+		return say("it waited for %s, and a task of an earlier run had ended already", wait)
+	}
+	name, outcome := w.name(ended.ID), outcomeOf(ended.End)
 	only := t.Wait.Kind == trace.ForTask && slices.Contains(t.Awaited, ended.ID)
 	switch {
-	case ended.ID == 0:
-		return say("it waited for %s, and a task of an earlier run had ended already", wait)
 	case ended.EndedAt < t.PausedAt:
 		return say("it waited for %s, and %s had ended already", wait, name)
 	case only && outcome == Finished:
