@@ -4,6 +4,7 @@
 package observer
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -45,7 +46,8 @@ type Observer struct {
 // A cancellation says why a task was asked to stop.
 type cancellation struct {
 	undelivered trace.Cause // the first request since its last step began
-	outer       trace.Cause // the last that did not come from its own Group
+	outer       trace.Cause // the last that did not come from its own Group or WaitFor
+	timeout     trace.Cause // the last that came from its own WaitFor
 }
 
 var serials atomic.Uint64
@@ -170,7 +172,7 @@ func (o *Observer) Resumed(err error, asked bool) {
 		if asked {
 			e.Cause = c.undelivered
 		}
-		o.cancels[e.Task] = cancellation{outer: c.outer}
+		o.cancels[e.Task] = cancellation{outer: c.outer, timeout: c.timeout}
 	}
 	o.Emit(e)
 	o.stepBegan = time.Now()
@@ -189,15 +191,21 @@ func (o *Observer) CancelRequested(task int, only bool, pos host.Position) {
 	if only || c.undelivered.Kind == "" {
 		c.undelivered = o.cause
 	}
-	if o.cause.Kind != trace.ByGroup || o.cause.Task != task {
+	switch own := o.cause.Task == task; {
+	case own && o.cause.Kind == trace.ByTimeout:
+		c.timeout = o.cause
+	case !own || o.cause.Kind != trace.ByGroup:
 		c.outer = o.cause
 	}
 	o.cancels[task] = c
 	o.Emit(&trace.Event{Kind: trace.CancelRequested, Task: task, By: o.by, Timer: o.timer, Cause: o.cause, Pos: pos})
 }
 
-// OuterCancel returns why task was last cancelled, other than by its own Group.
-func (o *Observer) OuterCancel(task int) trace.Cause { return o.cancels[task].outer }
+// OuterCancel returns why task is still cancelled, other than by its own Group. A
+// WaitFor withdraws its request as it returns, so any other cause comes first.
+func (o *Observer) OuterCancel(task int) trace.Cause {
+	return cmp.Or(o.cancels[task].outer, o.cancels[task].timeout)
+}
 
 // Timer emits e, which tells of a timer.
 func (o *Observer) Timer(e *trace.Event) {

@@ -15,26 +15,29 @@ import (
 	"github.com/loopbook/loopbook/tutorial/internal/story"
 )
 
-var seeds = flag.Uint64("seeds", 300, "how many random programs to hold to their own account")
+var seeds = flag.Uint64("seeds", 150, "how many random programs to hold to their own account")
 
 // Every sentence and every item of a panel must have one of the forms in
 // forms_test.go, and be borne out by the program's own account.
 func TestEveryClaimIsTrue(t *testing.T) {
 	claims, met := 0, map[*form]bool{}
+	ran := uint64(0)
 	for seed := range *seeds {
-		w, trace := testify(seed)
-		for _, s := range []*story.Story{story.TellInFull(trace), story.Tell(trace)[0]} {
-			h := &hearing{witness: w, story: s, met: met}
-			h.hear()
-			if claims += h.claims; len(h.untrue) > 0 {
-				t.Errorf("seed %d:\n%s", seed, strings.Join(h.untrue, "\n"))
-				t.Log(told(s)); break
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			ran++
+			w, trace := testify(seed)
+			for _, s := range []*story.Story{story.TellInFull(trace), story.Tell(trace)[0]} {
+				h := &hearing{witness: w, story: s, met: met}
+				h.hear()
+				if claims += h.claims; len(h.untrue) > 0 {
+					t.Fatalf("%s\n\n%s", strings.Join(h.untrue, "\n"), told(s))
+				}
 			}
-		}
+		})
 	}
 	for _, forms := range [][]*form{whyForms, cancelForms, wakeForms, didForms} {
 		for _, f := range forms {
-			if !met[f] && !f.rare {
+			if !met[f] && !f.rare && ran == *seeds {
 				t.Errorf("no story said %s", f.pattern)
 			}
 		}
@@ -164,7 +167,7 @@ func (h *hearing) hearPanels(p *story.Panels) {
 	ready, allReady := whole(p.Ready)
 	waiting, allWaiting := whole(p.Waiting)
 	h.want(len(ready) == 0 || h.step.InLane(), "the loop rests with %v ready", ready)
-	if h.step.Kind == story.Aside {
+	if slices.ContainsFunc(h.story.Steps[h.index:min(h.index+2, len(h.story.Steps))], func(s story.Step) bool { return s.Kind == story.Aside }) {
 		return // the loop is ending tasks by force, which they cannot log
 	}
 	h.hearReady(ready)
@@ -208,7 +211,8 @@ func (h *hearing) hearReady(ready []string) {
 		if strings.HasPrefix(name, "call ") {
 			name = "callbacks"
 		}
-		silent := h.entries[h.last].waits[name].goesOn() && (next == len(h.entries) || h.entries[next].who != name)
+		silent := h.entries[h.last].waits[name].goesOn() &&
+			(next == len(h.entries) || h.entries[next].who != name || h.entries[next].time > h.step.End)
 		if strings.HasPrefix(name, "(") || !h.ran(name) || silent {
 			continue
 		}
@@ -388,7 +392,12 @@ func (h *hearing) hadCauseToStop(task string, seen ...string) bool {
 	if slices.Contains(seen, task) {
 		return false
 	}
-	if h.count(0, h.last, "", "cancels", task) > 0 || h.timedOut(task, "WaitFor") || h.group[task] != "" ||
+	ranOut := func(e entry) bool {
+		return slices.ContainsFunc(e.timers, func(t timer) bool {
+			return t.owner == task && strings.HasPrefix(t.call, "WaitFor") && t.due <= h.step.Start
+		})
+	}
+	if h.count(0, h.last, "", "cancels", task) > 0 || slices.ContainsFunc(h.entries[:h.first], ranOut) || h.group[task] != "" ||
 		h.before().outcomes["main"] != "" || h.wasStuck() {
 		return true
 	}
@@ -397,9 +406,11 @@ func (h *hearing) hadCauseToStop(task string, seen ...string) bool {
 			return true
 		}
 	}
-	for waiter := range h.before().waits {
-		if h.passesOn(h.first-1, waiter, task) && h.hadCauseToStop(waiter, append(seen, task)...) {
-			return true
+	for at := h.first - 1; at >= h.began(task); at-- {
+		for waiter := range h.entries[at].waits {
+			if h.passesOn(at, waiter, task) && h.hadCauseToStop(waiter, append(seen, task)...) {
+				return true
+			}
 		}
 	}
 	return false

@@ -146,7 +146,9 @@ var didForms = []*form{
 			return h.runsNext(name) && slices.Contains(h.entries[h.last].waits[name].tasks, h.me)
 		})
 	}),
-	says(`It cancels itself\.`, func(h *hearing, _ []string) bool { return h.does("cancels", h.me) || h.hadGroup(h.me) && h.count(0, h.last, h.me, "cancels", h.me) > 0 }),
+	says(`It cancels itself\.`, func(h *hearing, _ []string) bool {
+		return h.does("cancels", h.me) || h.hadGroup(h.me) && h.count(0, h.last, h.me, "cancels", h.me) > 0
+	}),
 	says(`It cancels (.*)\.`, func(h *hearing, w []string) bool {
 		return all(w[0], func(name string) bool { return h.does("cancels", name) })
 	}),
