@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/display"
 )
 
@@ -107,9 +108,22 @@ func bundle(values []any) map[string]any {
 	}
 	texts := slices.Repeat([]string{""}, len(values))
 	for i, value := range values {
-		if texts[i] = fmt.Sprint(value); reflect.ValueOf(value).Kind() == reflect.Func && strings.HasPrefix(texts[i], "0x") {
+		if texts[i] = fmt.Sprint(printable(value)); reflect.ValueOf(value).Kind() == reflect.Func && strings.HasPrefix(texts[i], "0x") {
 			texts[i] = fmt.Sprintf("%T", value) // an address says nothing
 		}
 	}
 	return map[string]any{"text/plain": strings.Join(texts, " ")}
+}
+
+// printable returns a pointer to a copy of value if that is one of package
+// loop's, such as a Future, which says its state only through a pointer.
+func printable(value any) any {
+	if t := reflect.TypeOf(value); t != nil && t.Kind() == reflect.Struct && t.PkgPath() == reflect.TypeFor[loop.Promise]().PkgPath() {
+		pointer := reflect.New(t)
+		pointer.Elem().Set(reflect.ValueOf(value))
+		if s, ok := pointer.Interface().(fmt.Stringer); ok {
+			return s
+		}
+	}
+	return value
 }

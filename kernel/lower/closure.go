@@ -44,7 +44,7 @@ func (f *function) makeClosure(to *register, fn *ssa.Function, bindings []ssa.Va
 		factory = f.detached(factory, fn)
 	}
 	f.emitCall([]*register{made}, factory, args...)
-	if name := taskName(outermost(fn).Object()); mayBeTask && name != "" && name != "main" && name != f.Entry {
+	if name := f.closureName(fn); mayBeTask && name != "" {
 		naming := f.sharedHelper("named_"+name, rt.Named(name), signature(takes(made.layout), made.layout))
 		f.emitCall([]*register{made}, naming, made.String())
 	}

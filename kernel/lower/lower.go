@@ -137,6 +137,8 @@ type build struct {
 	originals map[ast.Expr]ast.Expr // by what rewrite has put in their place
 	literals  literals
 
+	literalVariables map[ast.Node]string // see closureName
+
 	known     map[types.Type]*forge.Type
 	visited   map[*forge.Type]bool
 	hashes    map[*types.TypeName]string
