@@ -28,12 +28,15 @@ type player struct {
 	futures    [2]loop.Future[string]
 	timer      *loop.Timer
 	local      loop.Local[string]
+	condition  *loop.Condition
+	notices    int
+	barrier    *loop.Barrier
 	unfinished int // taken from the queue, with no TaskDone yet
 }
 
 func playProgram(main []any, logsEnding bool, opts ...loop.Option) []string {
 	p := &player{tasks: map[string]*loop.Task{}, sem: loop.NewSemaphore(2), queue: loop.NewQueue[string](1)}
-	p.local.Default = "unset"
+	p.local.Default, p.condition, p.barrier = "unset", loop.NewCondition(&p.lock), loop.NewBarrier(3)
 	err := loop.Run(func(t *loop.Task) error {
 		p.loop = t.Loop()
 		return t.Await(p.body(main))
@@ -51,7 +54,13 @@ func (p *player) log(text string) {
 func (p *player) body(ops any) loop.Coro {
 	return func(t *loop.Task) error {
 		for _, op := range ops.([]any) {
-			if err := p.step(t, op.([]any)); err != nil {
+			switch err := p.step(t, op.([]any)); err {
+			case nil:
+			case loop.ErrQueueShutDown:
+				p.log("shut down")
+			case loop.ErrBrokenBarrier:
+				p.log("broken")
+			default:
 				return err
 			}
 		}
@@ -254,8 +263,56 @@ func (p *player) extendedStep(t *loop.Task, op []any) error {
 			}
 			return nil
 		}))
+	case "shutdown":
+		p.queue.Shutdown(op[1].(bool))
+	case "value_for":
+		value, err := loop.Await(t, loop.WaitForValue(seconds(op[1]), func(t *loop.Task) (string, error) {
+			return "value", t.Await(p.body(op[2]))
+		}))
+		if err != nil {
+			return err
+		}
+		p.log("got " + value)
+	case "condition_wait", "condition_until", "notify", "notify_all":
+		return p.conditionStep(t, op)
+	case "barrier":
+		index, err := loop.Await(t, p.barrier.Arrive)
+		if err != nil {
+			return err
+		}
+		p.log(fmt.Sprint("passed ", index))
+	case "barrier_state":
+		p.log(fmt.Sprint("barrier ", p.barrier.Waiting(), p.barrier.Broken()))
+	case "barrier_reset":
+		p.barrier.Reset()
+	case "barrier_abort":
+		p.barrier.Abort()
 	default:
 		return fmt.Errorf("unknown operation %v", op)
 	}
+	return nil
+}
+
+func (p *player) conditionStep(t *loop.Task, op []any) error {
+	before := p.notices
+	if err := t.Await(p.condition.Acquire); err != nil {
+		return err
+	}
+	defer p.condition.Release()
+	switch op[0] {
+	case "condition_wait":
+		if err := t.Await(p.condition.Wait); err != nil {
+			return err
+		}
+		return t.Await(p.body(op[1]))
+	case "condition_until":
+		return t.Await(p.condition.WaitFor(func() bool { return p.notices >= before+int(op[1].(float64)) }))
+	case "notify":
+		p.notices++
+		p.condition.Notify(int(op[1].(float64)))
+		return t.Await(p.body(op[2]))
+	}
+	p.notices++
+	p.condition.NotifyAll()
 	return nil
 }

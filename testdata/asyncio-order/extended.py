@@ -27,6 +27,9 @@ TIERS = {
     "queues": ["put", "get", "try_put", "try_get", "task_done", "queue_join", "event_clear"],
     "cancelling": ["finally", "cancel_self", "uncancel", "state", "no_time", "group_spawn", "group", "wait_for"],
     "ending": ["finally", "callback", "event_wait"],
+    "shutdown": ["put", "put", "get", "get", "try_put", "task_done", "queue_join", "shutdown", "crowd", "value_for"],
+    "conditions": ["condition_wait", "condition_until", "notify", "notify", "notify_all", "crowd"],
+    "barriers": ["barrier", "barrier", "barrier", "barrier_state", "barrier_reset", "barrier_abort", "crowd"],
 }
 # What a callback can do, having no task to wait on.
 INSTANT = ["log", "spawn", "cancel", "callback", "timer", "timer_cancel", "event_set", "future_resolve", "try_put"]
@@ -43,6 +46,10 @@ class Run(oracle.Run):
         self.timer: asyncio.TimerHandle | None = None
         self.unfinished = 0
         self.refused = False
+        self.condition = asyncio.Condition(self.lock)
+        self.notices = 0
+        self.barrier = asyncio.Barrier(3)
+        self.shut = False
 
     def log(self, text: str) -> None:
         self.lines.append(f"{self.loop.time():.0f} {text}")
@@ -55,6 +62,14 @@ class Run(oracle.Run):
         return value
 
     async def step(self, op: Op) -> None:
+        try:
+            await self.extended_step(op)
+        except asyncio.QueueShutDown:
+            self.log("shut down")
+        except asyncio.BrokenBarrierError:
+            self.log("broken")
+
+    async def extended_step(self, op: Op) -> None:
         match op:
             case ["future_wait", i]:
                 self.log(f"got {await self.futures[i]}")
@@ -87,8 +102,9 @@ class Run(oracle.Run):
             case ["local_get"]:
                 self.log(f"local {LOCAL.get()}")
             case ["try_put", text]:
-                self.log(f"room {not self.queue.full()}".lower())
-                if not self.queue.full():
+                room = not self.queue.full() and not self.shut
+                self.log(f"room {room}".lower())
+                if room:
                     self.queue.put_nowait(text)
             case ["try_get"]:
                 if not self.queue.empty():
@@ -123,6 +139,36 @@ class Run(oracle.Run):
                 self.log(f"{name} {task.done()} {task.cancelled()} {task.cancelling()}".lower())
             case ["group_spawn", pairs]:
                 await self.staggered_group(pairs)
+            case ["shutdown", immediate]:
+                self.shut = True
+                self.queue.shutdown(immediate)
+            case ["value_for", seconds, body]:
+                self.log(f"got {await asyncio.wait_for(self.valued(body, 'value'), seconds)}")
+            case ["condition_wait", body]:
+                async with self.condition:
+                    await self.condition.wait()
+                    await self.body(body)
+            case ["condition_until", more]:
+                wanted = self.notices + more
+                async with self.condition:
+                    await self.condition.wait_for(lambda: self.notices >= wanted)
+            case ["notify", count, body]:
+                async with self.condition:
+                    self.notices += 1
+                    self.condition.notify(count)
+                    await self.body(body)
+            case ["notify_all"]:
+                async with self.condition:
+                    self.notices += 1
+                    self.condition.notify_all()
+            case ["barrier"]:
+                self.log(f"passed {await self.barrier.wait()}")
+            case ["barrier_state"]:
+                self.log(f"barrier {self.barrier.n_waiting} {self.barrier.broken}".lower())
+            case ["barrier_reset"]:
+                await self.barrier.reset()
+            case ["barrier_abort"]:
+                await self.barrier.abort()
             case _:
                 await super().step(op)
 
@@ -192,14 +238,23 @@ def trace(program: Body, settles: bool) -> list[str]:
 
 
 class Writer(oracle.Writer):
-    def __init__(self, rng: random.Random, kinds: list[str], extras: list[str]) -> None:
+    def __init__(self, rng: random.Random, kinds: list[str], own: list[str], earlier: list[str]) -> None:
         super().__init__(rng, kinds)
-        self.extras = extras
+        self.own, self.extras = own, own * 4 + earlier
 
     def op(self, depth: int, names: list[str]) -> Op:
         if self.rng.random() < 0.5:
             return super().op(depth, names)
         return self.extra(self.rng.choice(self.extras), depth, names)
+
+    def contender(self, names: list[str]) -> Body:
+        """One of several tasks that use the tier's primitive at about the same time, and that a timeout may cancel."""
+        rng = self.rng
+        ops: Body = []
+        for _ in range(rng.randint(1, 3)):
+            ops += [["sleep", rng.choice([0, 0, 1])]] * rng.randint(0, 1)
+            ops += [self.extra(rng.choice(self.own), 0, names), ["log", self.label("L")]]
+        return [["try", self.label("c"), [["wait_for", rng.randint(1, 3), ops]]]]
 
     def extra(self, kind: str, depth: int, names: list[str]) -> Op:
         rng = self.rng
@@ -221,6 +276,20 @@ class Writer(oracle.Writer):
                 return [kind]
             case "event_set" | "event_clear" | "event_wait" | "cancel_self" | "uncancel":
                 return [kind]
+            case "notify_all" | "barrier" | "barrier_state" | "barrier_reset" | "barrier_abort":
+                return [kind]
+            case "shutdown":
+                return [kind, rng.random() < 0.5]
+            case "condition_wait":
+                return [kind, self.body(0, names, 0, 1)]
+            case "condition_until":
+                return [kind, rng.randint(0, 2)]
+            case "notify":
+                return [kind, rng.randint(0, 2), self.body(0, names, 0, 1)]
+            case "value_for" if depth:
+                return [kind, rng.randint(0, 2), body()]
+            case "crowd" if depth:
+                return ["gather_all", [self.contender(names) for _ in range(rng.randint(3, 6))]]
             case "state" | "cancel" if names:
                 return [kind, rng.choice(names)]
             case "on_done" if names:
@@ -256,7 +325,7 @@ def scenarios(seed: int, count: int) -> Iterator[dict[str, Any]]:
     found = 0
     for position, (tier, added) in enumerate(TIERS.items(), start=1):
         while found < count * position // len(TIERS):
-            program = Writer(rng, basics, added * 4 + earlier).program()
+            program = Writer(rng, basics, added, earlier).program()
             try:
                 lines = trace(program, settles=tier != "ending")
             except Stuck:
