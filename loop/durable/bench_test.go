@@ -16,7 +16,7 @@ func bareCommits(b *testing.B) func(n int) {
 	db, err := sql.Open("sqlite", dataSource(tempFile(b)))
 	must(b, err)
 	b.Cleanup(func() { must(b, db.Close()) })
-	_, err = db.Exec(`PRAGMA journal_mode = WAL; CREATE TABLE results (id INTEGER PRIMARY KEY, name TEXT, result TEXT)`)
+	_, err = db.Exec(`PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1000; CREATE TABLE results (id INTEGER PRIMARY KEY, name TEXT, result TEXT)`)
 	must(b, err)
 	insert, err := db.Prepare(`INSERT INTO results (name, result) VALUES (?, ?)`)
 	must(b, err)

@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
+
+	"modernc.org/sqlite"
 )
 
 // A database is one open file. Every Store of the process on that file shares
@@ -21,7 +24,9 @@ type database struct {
 
 	sql        *sql.DB
 	statements map[string]*sql.Stmt // by their text
+	current    bool                 // the file is known to have this version's schema
 	queue      queue
+	wal        wal
 	runners    runnerLocks
 	clocks     sync.Map // by workflow ID: the pausedClock of one that stopped on a virtual clock
 }
@@ -33,9 +38,19 @@ var databases struct {
 
 const inMemory = ":memory:"
 
-// A commit returns once it is on the disk. Write transactions take their lock
-// at the start, where SQLite can wait for another process.
-const connectionOptions = "_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_txlock=immediate"
+// A commit returns once it is on the disk, for which macOS needs fullfsync. Write
+// transactions take their lock at the start, where SQLite can wait for another
+// process. Only wal.go copies the log into the file.
+var connectionOptions = fmt.Sprintf("_pragma=busy_timeout(%d)&_pragma=synchronous(FULL)&_pragma=fullfsync(ON)"+
+	"&_pragma=wal_autocheckpoint(0)&_txlock=immediate", busyTimeout.Milliseconds())
+
+// busyTimeout is how long another program may keep the file locked.
+const busyTimeout = 10 * time.Second
+
+// A process loses its POSIX locks on a file when any of its code closes that
+// file, as os.ReadFile does. Linux has locks that stay. SQLite must be told to
+// use them before it opens any database.
+func init() { _, _ = sqlite.OFDLocking(true) }
 
 func acquireDatabase(path string) (*database, error) {
 	if path == inMemory {
@@ -107,25 +122,32 @@ func openDatabase(path string) (*database, error) {
 	handle.SetMaxOpenConns(1)
 	db := &database{path: path, sql: handle, stores: 1}
 	if err := db.prepare(); err != nil {
-		_ = handle.Close()
+		_ = db.closeFiles()
 		return nil, explain(path, err)
 	}
-	db.queue.arrived.L = &db.queue.mu
-	go db.serve()
 	return db, nil
 }
 
 func (db *database) prepare() (err error) {
-	if err = db.adoptFile(); err != nil {
-		return err
-	}
 	if db.path == inMemory {
-		return nil
+		return db.adoptFile()
+	}
+	_, noWAL := os.Stat(db.path + "-wal") // before SQLite makes one
+	// When several programs create a store at once, SQLite fails some without waiting.
+	deadline := time.Now().Add(busyTimeout)
+	for err = db.adoptFile(); isBusy(err) && time.Now().Before(deadline); err = db.adoptFile() {
+		time.Sleep(5 * time.Millisecond)
+	}
+	if err != nil {
+		return err
 	}
 	if db.identity, err = os.Stat(db.path); err != nil {
 		return err
 	}
-	return db.runners.open(db.path + "-lock")
+	if err := db.runners.open(db.path + "-lock"); err != nil {
+		return err
+	}
+	return db.openWAL(noWAL == nil)
 }
 
 // present fails once the file is removed or replaced, when a commit would
@@ -155,12 +177,17 @@ func (db *database) release() error {
 func (db *database) close() error {
 	err := db.do(func() error {
 		db.queue.close()
-		return errors.Join(db.sql.Close(), db.runners.close())
+		db.flushIfIdle()
+		return db.closeFiles()
 	})
 	if errors.Is(err, ErrClosed) {
 		return nil
 	}
 	return err
+}
+
+func (db *database) closeFiles() error {
+	return errors.Join(db.sql.Close(), db.runners.close(), db.wal.close())
 }
 
 func (db *database) transact(body func(*sql.Tx) error) error {

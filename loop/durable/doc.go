@@ -39,7 +39,8 @@
 // Outside its steps, a workflow must do the same thing each time it is given the
 // same results. The time, random numbers, the order of a map, files and the
 // network belong inside steps. A step speaks to its workflow through its result
-// alone: on replay it sets no variable, as it does not run.
+// alone: on replay it sets no variable, as it does not run. The loop's clock may
+// be read: a workflow sees the time of the last checkpoint that it was given.
 //
 // A step runs at least once. A crash can fall between its work and its
 // checkpoint, and then it runs again. [IdempotencyKey] lets the other side tell.

@@ -18,7 +18,8 @@ var (
 	ErrCrashed = errors.New("durable: simulated crash")
 	// ErrMismatch means that the code did not do what its history records.
 	ErrMismatch = errors.New("durable: the code no longer matches its history")
-	// ErrUnstorable means that a step's result would not come back as it was.
+	// ErrUnstorable means that a step's result would not come back as it was,
+	// or that errors.As asks a step's error for what could not be stored.
 	ErrUnstorable = errors.New("durable: a result cannot be stored whole")
 	// ErrMisplaced means a step outside a workflow or inside another step, or a
 	// workflow directly inside another, or a wait that belongs in a step.
@@ -28,7 +29,8 @@ var (
 
 	// ErrFull means that the disk has no room for a checkpoint.
 	ErrFull = errors.New("durable: the disk is full")
-	// ErrDamaged means that the file no longer holds what was written to it.
+	// ErrDamaged means that the file no longer holds what was written to it,
+	// or was copied without its -wal file.
 	ErrDamaged = errors.New("durable: the file is damaged")
 	// ErrForeign means that the file was not made by this package.
 	ErrForeign = errors.New("durable: not a workflow store")
@@ -41,7 +43,7 @@ var (
 // ErrNotFound is what Steps returns for an ID that the store does not hold.
 var ErrNotFound = errors.New("durable: no such workflow")
 
-// stopsRun reports whether err tells of a fault to mend, and so is no outcome.
+// stopsRun reports whether err tells of a fault to fix, and so must not be stored as an outcome.
 func stopsRun(err error) bool {
 	if err == nil {
 		return false
@@ -54,14 +56,31 @@ func stopsRun(err error) bool {
 // errStorage stands for SQLite's other errors, such as a read-only file.
 var errStorage = errors.New("durable: the store failed")
 
+// primaryCode masks the detail out of an SQLite result code.
+const primaryCode = 0xff
+
+func isBusy(err error) bool {
+	cause, found := errors.AsType[*sqlite.Error](err)
+	return found && cause.Code()&primaryCode == sqlite3.SQLITE_BUSY
+}
+
+// unreadable explains why a statement of ours does not fit the file.
+func unreadable(path string, err error) error {
+	if isBusy(err) {
+		return err
+	}
+	return damaged(path, err.Error())
+}
+
 // explain names the file in an error from SQLite, and sorts it under one of ours.
 func explain(path string, err error) error {
 	var cause *sqlite.Error
 	if !errors.As(err, &cause) {
 		return err
 	}
-	const primaryCode = 0xff
 	switch cause.Code() & primaryCode {
+	case sqlite3.SQLITE_BUSY:
+		return fmt.Errorf("%w: another program has kept %s locked for %v; end its transaction, and try again: %w", errStorage, path, busyTimeout, err)
 	case sqlite3.SQLITE_FULL:
 		return fmt.Errorf("%w: %s keeps every checkpoint so far; make room and run the workflow again", ErrFull, path)
 	case sqlite3.SQLITE_CORRUPT:

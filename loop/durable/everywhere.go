@@ -28,8 +28,8 @@ type RecoveryList []Recovery
 // Each trial has an empty history in memory, a workflow ID of its own, and a
 // virtual clock. The steps really run, many times over.
 //
-// A result that differs need not be wrong: steps that run again start level, so
-// a race that was still open may have another winner.
+// A result that differs need not be wrong: steps that run again all start at once,
+// so a race that was still open may have another winner.
 func CrashEverywhere(body func(t *loop.Task) (string, error), opts ...WorkflowOption) (RecoveryList, error) {
 	store, err := Open(inMemory)
 	if err != nil {
@@ -47,13 +47,13 @@ func CrashEverywhere(body func(t *loop.Task) (string, error), opts ...WorkflowOp
 		return result, nil
 	}
 
-	calm, err := play(CrashAfter(maxCrashPoints + 1))
+	uncrashed, err := play(CrashAfter(maxCrashPoints + 1))
 	if errors.Is(err, ErrCrashed) {
 		return nil, fmt.Errorf("durable: CrashEverywhere needs a workflow of at most %d checkpoints, with no crash of its own", maxCrashPoints)
 	} else if stopsRun(err) {
 		return nil, err
 	}
-	list = append(list, Recovery{Crash: "none", Result: calm})
+	list = append(list, Recovery{Crash: "none", Result: uncrashed})
 
 	for point := range 2 * maxCrashPoints {
 		n := point/2 + 1
@@ -65,7 +65,7 @@ func CrashEverywhere(body func(t *loop.Task) (string, error), opts ...WorkflowOp
 			break
 		}
 		trial.Result, _ = play(func(s *settings) { s.watch = trial.note })
-		trial.Differs = trial.Result != calm
+		trial.Differs = trial.Result != uncrashed
 		list = append(list, trial)
 	}
 	return list, nil

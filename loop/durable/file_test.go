@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"database/sql"
 	"errors"
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -40,9 +39,8 @@ func altered(t testing.TB, path, statements string) string {
 	return path
 }
 
+// Commit 20a19c1 wrote it, by running fixtureOrder to a crash and to its end.
 const fixture = "testdata/version1.db"
-
-var writeFixture = flag.Bool("write-fixture", false, "make "+fixture+" if it is missing")
 
 // fixtureOrder has every kind of row: a failure, a timeout, a race and a sleep.
 func fixtureOrder(ran *journal, story *[]string) loop.Coro {
@@ -60,16 +58,6 @@ func fixtureOrder(ran *journal, story *[]string) loop.Coro {
 		*story = append(*story, fmt.Sprint(paid, err, declined, late))
 		return t.Await(loop.Gather(Sleep(time.Hour), ran.step("pack", 10*time.Minute), ran.step("post", 20*time.Minute)))
 	}
-}
-
-func makeFixture(t *testing.T) {
-	store, err := Open(fixture)
-	must(t, err)
-	order := fixtureOrder(new(journal), new([]string))
-	wantError(t, virtually(store.Workflow("crashed", order, CrashAfter(5))), ErrCrashed)
-	must(t, virtually(store.Workflow("done", order)))
-	_ = virtually(store.Workflow("failed", Do("tip", failWith(&declinedError{51})), CounterOnly()))
-	must(t, errors.Join(store.Close(), os.Remove(fixture+"-lock")))
 }
 
 // resumeFixture returns what a copy of the fixture does, in words.
@@ -105,10 +93,23 @@ failed    failed      1      declined with code 51
 0s [post]`
 
 func TestVersion1StillResumes(t *testing.T) {
-	if _, err := os.Stat(fixture); err != nil && *writeFixture {
-		makeFixture(t)
-	}
 	story, err := resumeFixture(fileWith(t, readFile(t, fixture)))
+	if must(t, err); story != fixtureStory {
+		t.Errorf("got\n%s", story)
+	}
+}
+
+func TestVersion1IsMigratedByTheFirstWrite(t *testing.T) {
+	path := fileWith(t, readFile(t, fixture))
+	store := openStore(t, path)
+	must(t, virtually(store.Workflow("done", fixtureOrder(new(journal), new([]string)))))
+	if !bytes.Equal(readFile(t, path), readFile(t, fixture)) {
+		t.Error("a replay has changed the file")
+	}
+	must(t, store.Delete("unknown"))
+	must(t, store.Close())
+	altered(t, path, `SELECT * FROM details, wal`)
+	story, err := resumeFixture(path)
 	if must(t, err); story != fixtureStory {
 		t.Errorf("got\n%s", story)
 	}
@@ -124,7 +125,7 @@ func TestBadFilesAreRefusedAndLeftAlone(t *testing.T) {
 		"text":            {fileWith(t, []byte(strings.Repeat("dear diary\n", 100))), ErrForeign},
 		"one letter":      {fileWith(t, []byte("x")), ErrForeign},
 		"other database":  {altered(t, tempFile(t), `CREATE TABLE workflows (x)`), ErrForeign},
-		"newer":           {edit(`PRAGMA user_version = 2`), ErrNewer},
+		"newer":           {edit(`PRAGMA user_version = 3`), ErrNewer},
 		"cut short":       {fileWith(t, good[:len(good)/2]), ErrDamaged},
 		"table dropped":   {edit(`DROP TABLE starts`), ErrDamaged},
 		"value changed":   {fileWith(t, bytes.ReplaceAll(good, []byte("1250"), []byte("9250"))), ErrDamaged},

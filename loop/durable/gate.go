@@ -17,14 +17,12 @@ type gate struct {
 	live     bool     // the replay is over, so steps may run
 	heldBack []func() // what is to start then
 
-	scheduled    bool
-	awake        bool // the code is acting on the last checkpoint
-	waitsOutside bool // its only task waits for something that is no step
-	yields       int  // Sleep(0) calls since the last checkpoint
+	scheduled bool // advance is due
+	passing   bool // it is the gate that wakes the code
+	yields    int  // Sleep(0) calls since the last checkpoint
 }
 
 func (r *run) open() {
-	r.awake = true
 	if r.ordered() {
 		r.waiting = r.past.checkpoints
 	}
@@ -47,15 +45,16 @@ func (r *run) advance() {
 	}
 	// Not earlier: a call queued now, while the code is idle, would come in the
 	// middle of what the next checkpoint sets off.
-	r.scheduled, r.awake, r.waitsOutside = false, false, false
+	r.scheduled = false
+	r.passing = true
+	defer func() { r.passing = false }()
 	switch {
 	case r.halted():
 	case r.root.Done():
 		r.finish()
 	case len(r.waiting) > 0 && r.expects(&r.waiting[0]):
 		r.passNext()
-	case r.onlyWaitsOutside():
-		r.waitsOutside = true
+	case r.alone():
 	case len(r.waiting) > 0:
 		r.halt(r.unexpected(&r.waiting[0]))
 	case !r.live:
@@ -75,12 +74,18 @@ func (r *run) expects(c *checkpoint) bool {
 func (r *run) passNext() {
 	c := &r.waiting[0]
 	r.waiting = r.waiting[1:]
+	if c.position <= r.passed && r.ordered() { // see skipCancelledTimers
+		r.schedule()
+		return
+	}
 	r.passed++
-	r.awake, r.yields = true, 0
+	r.yields = 0
 	if c.kind == kindStep {
+		r.clock.reach(c)
 		r.steps[c.number].receive(c)
 		delete(r.steps, c.number)
 	} else if tm := r.timers[c.number]; tm != nil { // or else an earlier checkpoint led to its cancellation
+		r.clock.reach(c)
 		tm.release()
 	}
 	r.schedule()
@@ -92,7 +97,7 @@ func (r *run) goLive() {
 		return
 	}
 	if r.past.finished() {
-		r.halt(r.outlived())
+		r.halt(r.pastTheEnd())
 		return
 	}
 	r.live = true
@@ -100,6 +105,7 @@ func (r *run) goLive() {
 		start()
 	}
 	r.heldBack = nil
+	r.write()
 }
 
 func (r *run) finish() {
@@ -123,23 +129,31 @@ func (r *run) noticePanics() {
 	r.stepTasks = r.stepTasks[:0]
 }
 
-// onlyWaitsOutside reports whether the workflow is one task with nothing under
+// alone reports whether the workflow is one task with no step or timer under
 // way. Whatever wakes it, nothing else can happen first, so the order is safe.
-func (r *run) onlyWaitsOutside() bool {
-	return len(r.steps) == 0 && len(r.timers) == 0 && !r.writing && len(r.scope.Tasks()) == 1
+func (r *run) alone() bool {
+	return len(r.steps) == 0 && len(r.timers) == 0 && len(r.scope.Tasks()) == 1
 }
 
-// admit is called when the workflow's code acts. It halts the run if that code
-// was woken behind the gate's back, in an order that no replay could repeat.
-func (r *run) admit() {
+// checkOutside is called when the workflow's code begins loop.Blocking, or is
+// woken by anything but itself. It halts the run if a replay could not repeat the order.
+func (r *run) checkOutside() {
 	switch {
-	case r.awake || r.halted() || !r.ordered():
-	case r.waitsOutside:
-		r.awake, r.waitsOutside = true, false
-		r.schedule()
+	case r.passing || r.halted() || r.root.Done():
+	case r.alone():
+		r.skipCancelledTimers()
 	default:
-		r.halt(fmt.Errorf("%w: after %s, workflow %q was woken by something that is not in its history, "+
+		r.halt(fmt.Errorf("%w: after %s, workflow %q has other tasks, steps or timers, and waits for something that is not in its history, "+
 			"such as loop.Blocking or an Event, Lock or Queue that it shares with a step or another task; wait for that inside a step",
 			ErrMisplaced, moment(r.passed), r.id))
 	}
+}
+
+// skipCancelledTimers counts as passed the checkpoints of timers that fired and
+// were then cancelled, which would otherwise race with a wait for the outside.
+func (r *run) skipCancelledTimers() {
+	for r.passed < r.recorded && (r.passed >= int64(len(r.past.checkpoints)) || r.expects(&r.past.checkpoints[r.passed])) {
+		r.passed++
+	}
+	r.yields = 0
 }

@@ -15,6 +15,9 @@ func (r *run) halted() bool {
 	if r.cause == nil && r.caller.Cancelling() > r.callerCancels {
 		r.halt(loop.ErrCancelled)
 	}
+	if refusal := r.answers.Refusal(); r.cause == nil && refusal != nil {
+		r.halt(r.refused(refusal))
+	}
 	return r.cause != nil
 }
 
@@ -57,8 +60,8 @@ func (r *run) cancelSteps() {
 	}
 }
 
-// maxUnwindRounds bounds the patience with workflow code that ignores errors.
-// What outlasts it stays paused, until its loop closes.
+// maxUnwindRounds is how often workflow code that ignores errors is cancelled.
+// A task that outlasts that stays paused until its loop closes.
 const maxUnwindRounds = 100
 
 // unwind ends the workflow's tasks, and waits for its steps to clean up: the
@@ -101,9 +104,16 @@ func (r *run) release() {
 		r.cause = loop.ErrInterrupted
 	}
 	r.underWay.close()
-	if r.offloaded > 0 {
-		_ = r.store.db.do(func() error { return nil })
-	}
 	r.clock.pause(r)
-	r.store.db.runners.unlock(r.id)
+	if !r.flushed {
+		// Behind any write that is still under way.
+		_ = r.store.db.do(r.unlockAndFlush)
+	}
+	r.unlock() // even if the store has closed
+}
+
+func (r *run) unlockAndFlush() error {
+	r.unlock()
+	r.store.db.flushIfIdle()
+	return nil
 }

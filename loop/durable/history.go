@@ -12,6 +12,7 @@ type history struct {
 	header      header
 	checkpoints []checkpoint
 	starts      []start
+	details     map[string]string
 }
 
 // A batch is what a workflow commits at once.
@@ -20,6 +21,18 @@ type batch struct {
 	header      *header // nil if unchanged
 	checkpoints []checkpoint
 	starts      []start
+	details     []detail
+}
+
+func (b *batch) rows() int { return len(b.checkpoints) + len(b.starts) + len(b.details) }
+
+// size estimates what the batch adds to the log.
+func (b *batch) size() int {
+	size := pageSize
+	for i := range b.checkpoints {
+		size += len(b.checkpoints[i].result)
+	}
+	return size
 }
 
 // snapshot reads one state of the file, whatever other processes commit meanwhile.
@@ -41,8 +54,22 @@ func (db *database) load(id string, h *history) error {
 		if err != nil || h.key == 0 {
 			return err
 		}
-		return db.loadRows(tx, h)
+		if err := db.loadRows(tx, h); err != nil {
+			return err
+		}
+		return db.loadDetails(tx, h)
 	})
+}
+
+func (db *database) loadDetails(tx *sql.Tx, h *history) error {
+	if !db.current {
+		if version, err := db.version(tx); version < 2 {
+			return err
+		}
+	}
+	var d detail
+	h.details = map[string]string{}
+	return db.scan(tx, &d, func(int64) { h.details[d.name] = d.value }, selectDetails, h.key)
 }
 
 func (db *database) loadRows(tx *sql.Tx, h *history) error {
@@ -86,56 +113,75 @@ func (h *history) lastTime() int64 {
 	return last
 }
 
-// enter adds a workflow that has only a header so far, and gives it its key.
-func (db *database) enter(h *history) error {
+// create adds a workflow that has no checkpoints yet, and gives it its key.
+func (db *database) create(h *history) error {
+	b := &batch{header: &h.header}
+	for name, value := range h.details {
+		b.details = append(b.details, detail{name, value})
+	}
+	if err := db.beforeWrite(b.size()); err != nil {
+		return err
+	}
 	return db.transact(func(tx *sql.Tx) error {
-		if err := db.in(tx, selectNewKey).QueryRow().Scan(&h.key); err != nil {
+		if err := tx.QueryRow(selectNewKey).Scan(&h.key); err != nil {
 			return err
 		}
-		return db.write(tx, &batch{key: h.key, header: &h.header})
+		b.key = h.key
+		return db.write(tx, b)
 	})
 }
 
-func (db *database) commit(b *batch) error {
-	if err := db.present(); err != nil {
+// commit stores the batches, all or none.
+func (db *database) commit(batches ...*batch) error {
+	size := 0
+	for _, b := range batches {
+		size += b.size()
+	}
+	if err := db.beforeWrite(size); err != nil {
 		return err
 	}
-	if b.header == nil && len(b.starts) == 0 && len(b.checkpoints) == 1 {
+	if b := batches[0]; len(batches) == 1 && b.header == nil && b.rows() == 1 && len(b.checkpoints) == 1 {
 		// One statement is its own transaction.
 		_, err := db.statements[insertCheckpoint].Exec(arguments(b.key, &b.checkpoints[0])...)
 		return err
 	}
-	return db.transact(func(tx *sql.Tx) error { return db.write(tx, b) })
+	return db.transact(func(tx *sql.Tx) (err error) {
+		for i := 0; i < len(batches) && err == nil; i++ {
+			err = db.write(tx, batches[i])
+		}
+		return err
+	})
 }
 
-func (db *database) write(tx *sql.Tx, b *batch) error {
-	if b.header != nil {
-		if _, err := db.in(tx, replaceHeader).Exec(arguments(b.key, b.header)...); err != nil {
-			return err
+func (db *database) write(tx *sql.Tx, b *batch) (err error) {
+	add := func(query string, r row) {
+		if err == nil {
+			err = db.exec(tx, query, arguments(b.key, r)...)
 		}
 	}
-	add := db.in(tx, insertCheckpoint)
+	if b.header != nil {
+		add(replaceHeader, b.header)
+	}
 	for i := range b.checkpoints {
-		if _, err := add.Exec(arguments(b.key, &b.checkpoints[i])...); err != nil {
-			return err
-		}
+		add(insertCheckpoint, &b.checkpoints[i])
 	}
 	for i := range b.starts {
-		if _, err := db.in(tx, insertStart).Exec(arguments(b.key, &b.starts[i])...); err != nil {
-			return err
-		}
+		add(insertStart, &b.starts[i])
 	}
-	return nil
+	for i := range b.details {
+		add(insertDetail, &b.details[i])
+	}
+	return err
 }
 
 func (db *database) forget(id string) error {
 	db.clocks.Delete(id)
-	if err := db.present(); err != nil {
+	if err := db.beforeWrite(pageSize); err != nil {
 		return err
 	}
 	return db.transact(func(tx *sql.Tx) error {
-		for _, query := range []string{deleteCheckpoints, deleteStarts, deleteWorkflow} {
-			if _, err := db.in(tx, query).Exec(id); err != nil {
+		for _, query := range []string{deleteCheckpoints, deleteStarts, deleteDetails, deleteWorkflow} {
+			if err := db.exec(tx, query, id); err != nil {
 				return err
 			}
 		}

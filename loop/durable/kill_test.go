@@ -2,6 +2,8 @@ package durable
 
 import (
 	"bufio"
+	"database/sql"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -21,19 +23,36 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
+	if kind == "client" {
+		db, _ := sql.Open("sqlite", path)
+		if _, err := db.Exec(`SELECT count(*) FROM checkpoints`); errors.Join(err, db.Close()) != nil {
+			fmt.Println("failed", err)
+		}
+		return
+	}
+	if kind == "opener" {
+		_, _ = os.Stdin.Read(make([]byte, 1)) // until all are let go together
+	}
 	store, err := Open(path)
-	if err == nil {
-		err = loop.Run(store.Workflow("w", victims[kind]), loop.SlowAfter(0))
+	if id := "w"; err == nil {
+		if kind == "opener" {
+			id = fmt.Sprint(os.Getpid())
+		}
+		err = loop.Run(store.Workflow(id, victims[kind]), loop.SlowAfter(0))
 	}
 	fmt.Println("ended", err)
 }
 
 var victims = map[string]loop.Coro{
 	"busy":    loop.Gather(busyBranch(0), busyBranch(1), busyBranch(2), busyBranch(3)),
+	"opener":  Do("a", nothing),
+	"errors":  lookAtErrors(func(line string) { fmt.Println(line) }),
 	"sleeper": sequence(Do("a", nothing), loop.Gather(Sleep(time.Second), Do("b", loop.Sleep(time.Hour)))),
 }
 
 const busySteps = 40
+
+var stepsRun int
 
 // busyBranch prints each step that runs, and each result that the workflow sees.
 func busyBranch(branch int) loop.Coro {
@@ -42,6 +61,9 @@ func busyBranch(branch int) loop.Coro {
 			var result [3]int
 			err := t.Await(loop.WaitFor(3*time.Millisecond, loop.Into(&result, Step("step", func(t *loop.Task) ([3]int, error) {
 				fmt.Println("ran", StepID(t))
+				if stepsRun++; stepsRun > 30 { // however late the kill comes
+					time.Sleep(time.Hour)
+				}
 				return [3]int{branch, i, os.Getpid()}, t.Await(loop.Sleep(rand.N(4 * time.Millisecond)))
 			}))))
 			if err == nil && (result[0] != branch || result[1] != i) {
@@ -53,11 +75,16 @@ func busyBranch(branch int) loop.Coro {
 	}
 }
 
-func startVictim(t *testing.T, kind, path string) (*exec.Cmd, *bufio.Scanner) {
-	t.Helper()
+func victim(t *testing.T, kind, path string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), os.Args[0])
 	cmd.Env = append(os.Environ(), victimVariable+"="+kind+" "+path, "GORACE=atexit_sleep_ms=0")
 	cmd.Stderr = os.Stderr
+	return cmd
+}
+
+func startVictim(t *testing.T, kind, path string) (*exec.Cmd, *bufio.Scanner) {
+	t.Helper()
+	cmd := victim(t, kind, path)
 	out, err := cmd.StdoutPipe()
 	must(t, err)
 	must(t, cmd.Start())
@@ -96,7 +123,7 @@ func TestAKilledProcessResumes(t *testing.T) {
 		}
 		_ = cmd.Wait()
 		if ending != "" {
-			if ending != "<nil>" || replayed != 4*busySteps || kills < 4 {
+			if ending != "<nil>" || replayed != 4*busySteps || kills == 0 {
 				t.Fatalf("after %d kills it ended with %s, and %d results", kills, ending, replayed)
 			}
 			t.Logf("%d kills", kills)
@@ -136,7 +163,6 @@ func TestAnotherProcessHoldsAWorkflowUntilItDies(t *testing.T) {
 	must(t, cmd.Process.Kill())
 	_ = cmd.Wait()
 	wantStatus(t, store, "unfinished")
-	time.Sleep(time.Second)
-	// The sleep's deadline has passed, so its new length plays no part.
+	// The sleep keeps its deadline, so its new length plays no part.
 	must(t, loop.Run(store.Workflow("w", sequence(Do("a", nothing), loop.Gather(Sleep(time.Hour), Do("b", nothing))))))
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
 // WorkflowInfo describes a stored workflow.
@@ -55,7 +57,7 @@ func (s *Store) describe(past *history) WorkflowInfo {
 	}
 	switch {
 	case h.status == statusFailed:
-		info.Error = decodeFailure(h.failure).Error()
+		info.Error = stored.Failure{JSON: h.failure}.Err().Error()
 	case h.status == statusUnfinished && s.db.runners.taken(h.id):
 		info.Status = statusRunning
 	}
@@ -140,7 +142,7 @@ func (c *checkpoint) describe() StepInfo {
 	case statusDone:
 		info.Result = c.result
 	case statusFailed:
-		info.Error = decodeFailure(c.result).Error()
+		info.Error = stored.Failure{JSON: c.result}.Err().Error()
 	}
 	return info
 }

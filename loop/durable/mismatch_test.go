@@ -2,16 +2,18 @@ package durable
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"reflect"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/loopbook/loopbook/loop"
 )
 
-func stored(t *testing.T, store *Store) (h history) {
+func historyOf(t *testing.T, store *Store) (h history) {
 	t.Helper()
 	must(t, store.db.do(func() error { return store.db.load("w", &h) }))
 	return h
@@ -65,11 +67,11 @@ func TestChangedCodeIsRefused(t *testing.T) {
 				crash = append(crash, CrashAfter(c.crash))
 			}
 			_ = virtually(store.Workflow("w", c.then, crash...))
-			before := stored(t, store)
+			before := historyOf(t, store)
 			ran = nil
 			wantError(t, virtually(store.Workflow("w", c.now)), ErrMismatch, c.mentions, `Delete("w")`)
 			ran.want(t, "")
-			if !reflect.DeepEqual(before, stored(t, store)) {
+			if !reflect.DeepEqual(before, historyOf(t, store)) {
 				t.Error("the history has changed")
 			}
 			if err := virtually(store.Workflow("w", c.then)); stopsRun(err) {
@@ -87,17 +89,38 @@ func TestAMismatchCannotBeSwallowed(t *testing.T) {
 	wantStatus(t, store, "unfinished")
 }
 
+type forgetful struct{ kept, lost int }
+
+func (f forgetful) MarshalJSON() ([]byte, error)     { return json.Marshal(f.kept) }
+func (f *forgetful) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, &f.kept) }
+
+// An offByOne is never written the same way twice.
+type offByOne int
+
+var writes atomic.Int64
+
+func (offByOne) MarshalJSON() ([]byte, error)  { return json.Marshal(writes.Add(1)) }
+func (o *offByOne) UnmarshalJSON([]byte) error { *o = 1; return nil }
+
 func TestUnstorableResultsAreRefused(t *testing.T) {
 	type secret struct{ Name, pin string }
 	type skipped struct {
 		Note string `json:"-"`
 	}
 	type ring struct{ Next *ring }
+	type paid struct {
+		time.Time
+		note string
+	}
 	cycle := &ring{}
 	cycle.Next = cycle
 	for mentions, step := range map[string]loop.Coro{
 		"result.pin is unexported":           discard("r", secret{pin: "1"}),
 		"result[i][key].pin is unexported":   discard("r", []map[string]*secret(nil)),
+		`result.note is "x"`:                 discard("r", paid{time.Unix(5, 0), "x"}),
+		"result.lost is 2":                   discard("r", forgetful{1, 2}),
+		"another key":                        discard("r", map[time.Time]int{time.Unix(5, 0).In(time.FixedZone("ICT", 7*3600)): 1}),
+		"cannot be read back: ":              discard("r", offByOne(1)),
 		"is a channel":                       discard("r", make(chan int)),
 		"is a function":                      discard("r", struct{ F func() }{}),
 		"holds a int in an interface":        discard[any]("r", 1),
@@ -132,15 +155,29 @@ func TestMisplacedCallsAreRefused(t *testing.T) {
 	wantStatus(t, store, "unfinished")
 }
 
+// Whichever of the waits would end first, the workflow is refused.
 func TestBranchesMayNotWaitForTheOutside(t *testing.T) {
-	store := openStore(t, inMemory)
-	var ran journal
-	branch := sequence(loop.Blocking(func(context.Context) error {
-		time.Sleep(20 * time.Millisecond)
-		return nil
-	}), ran.step("a", 0))
-	wantError(t, loop.Run(store.Workflow("w", loop.Gather(branch, branch))), ErrMisplaced, "wait for that inside a step")
-	ran.want(t, "")
+	quick := loop.Blocking(func(context.Context) error { return nil })
+	slow := loop.Blocking(func(ctx context.Context) error { <-ctx.Done(); return nil })
+	var shared loop.Event
+	set := Do("set", func(*loop.Task) error { shared.Set(); return nil })
+	for name, body := range map[string]loop.Coro{
+		"quick beside a step":  loop.Gather(quick, Do("a", loop.Sleep(time.Hour))),
+		"slow beside a step":   loop.Gather(Do("a", nothing), slow),
+		"two of them":          loop.Gather(quick, quick),
+		"under a timeout":      loop.WaitFor(1, slow),
+		"left behind":          func(t *loop.Task) error { t.Spawn(slow); return t.Await(Do("a", nothing)) },
+		"an event from a step": loop.Gather(shared.Wait, set),
+	} {
+		t.Run(name, func(t *testing.T) {
+			store := openStore(t, inMemory)
+			for range 2 {
+				shared.Clear()
+				wantError(t, loop.Run(store.Workflow("w", body), loop.SlowAfter(0)), ErrMisplaced, "wait for that inside a step")
+			}
+			wantStatus(t, store, "unfinished")
+		})
+	}
 }
 
 func TestASecondRunnerIsRefused(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
 // The labels of the notes that a run pins on its tasks, for a timeline.
@@ -33,8 +34,8 @@ func (s *step) announce(t *loop.Task) {
 	r := s.run
 	earlier := r.past.begun[s.number]
 	switch {
-	case s.nap != nil:
-		s.nap.set(s, earlier)
+	case s.remaining != nil:
+		s.setDeadline(earlier)
 	case earlier == nil:
 		r.underWay.add(r.store.db, r.past.key, s.start)
 	}
@@ -63,18 +64,25 @@ func (s *step) conclude(err error) {
 		kind: kindStep, number: s.number, name: s.name, follows: s.follows,
 		outcome: statusDone, interrupted: s.cancels, attempts: s.attempts, began: s.began,
 	}
+	var details []detail
 	switch {
 	case stopsRun(err):
 		r.halt(err)
 		return
-	case errors.Is(err, loop.ErrCancelled):
-		c.outcome, c.result = statusCancelled, encodeFailure(err)
 	case err != nil:
-		c.outcome, c.result = statusFailed, encodeFailure(err)
+		s.failure = stored.EncodeError(err)
+		c.outcome, c.result = statusFailed, s.failure.JSON
+		if errors.Is(err, loop.ErrCancelled) {
+			c.outcome = statusCancelled
+		}
 	case s.result.IsValid():
-		if c.result, err = encodeValue(s.result); err != nil {
+		value, err := stored.Encode(s.result)
+		if err != nil {
 			r.halt(s.unstorable(err))
 			return
+		}
+		if c.result, s.exact = value.JSON, value.Exact; s.exact != "" {
+			details = []detail{{exactDetail(s.number), s.exact}}
 		}
 	}
 	if c.outcome == statusCancelled && !r.ordered() { // DBOS stores nothing for it
@@ -82,5 +90,5 @@ func (s *step) conclude(err error) {
 		r.schedule()
 		return
 	}
-	r.record(c)
+	s.failureStored = r.record(c, details...) && c.outcome == statusFailed
 }

@@ -3,6 +3,7 @@ package durable
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -18,8 +19,8 @@ type node struct {
 }
 
 var (
-	leafOps   = []string{"step", "step", "step", "step", "fail", "flaky", "cleanup", "stubborn", "nap", "sleep", "yield"}
-	branchOps = []string{"seq", "seq", "seq", "gather", "gather", "all", "group", "race", "abandon", "timeout", "choose", "lock"}
+	leafOps   = []string{"step", "step", "step", "step", "fail", "flaky", "cleanup", "stubborn", "durable sleep", "sleep", "yield"}
+	branchOps = []string{"seq", "seq", "seq", "gather", "gather", "all", "group", "race", "abandon", "timeout", "choose", "lock", "deadline", "recover"}
 )
 
 func randomProgram(seed uint64) *node {
@@ -70,10 +71,30 @@ func (l *life) see(t *loop.Task, format string, args ...any) {
 	}
 }
 
+// examine asks all that can be asked of an error.
+func (l *life) examine(t *loop.Task, err error) string {
+	if r, ok := t.Value(placeKey{}).(*run); ok && r.cause != nil {
+		return "" // nor does it ask
+	}
+	declined, _ := errors.AsType[*declinedError](err)
+	status, _ := errors.AsType[statusError](err)
+	return fmt.Sprint(err == io.EOF, errors.Is(err, io.EOF), errors.Is(err, errNoUser), errors.Is(err, errNoFile), errors.Is(err, errBusy),
+		declined, status.code, errors.Unwrap(err))
+}
+
+// failure chooses among errors that only their identity or type tells apart.
+func (l *life) failure(n *node) error {
+	kinds := []error{io.EOF, errors.New("EOF"), errNoUser, errNoFile, &declinedError{l.number}, statusError{503}, statusError{l.number}}
+	random := rand.New(rand.NewPCG(l.seed, uint64(n.id)))
+	pick := func() error { return kinds[random.IntN(len(kinds))] }
+	return []error{pick(), fmt.Errorf("node %d in life %d: %w", n.id, l.number, pick()), errors.Join(pick(), pick())}[random.IntN(3)]
+}
+
 func (l *life) coro(n *node) loop.Coro {
 	return func(t *loop.Task) error {
 		err := l.play(t, n)
-		l.see(t, "%d: %v", n.id, err)
+		l.see(t, "%d: %v, which %s", n.id, err, l.examine(t, err))
+		l.see(t, "at %v, %v of %v, cancelled %d times", t.Loop().Now(), t, t.Loop().Tasks(), t.Cancelling())
 		return err
 	}
 }
@@ -106,6 +127,18 @@ func (l *life) play(t *loop.Task, n *node) error {
 		return t.Await(sequence(parts[1:]...))
 	case "choose": // depends on all that has happened so far
 		return t.Await(parts[len(strings.Join(l.seen, ""))%len(parts)])
+	case "deadline":
+		began := t.Loop().Now()
+		if err := t.Await(parts[0]); err != nil || t.Loop().Now()-began > 2*time.Second {
+			return err
+		}
+		return t.Await(parts[1])
+	case "recover":
+		err := t.Await(parts[0])
+		if errors.Is(err, errNoUser) || errors.Is(err, errBusy) || errors.As(err, new(*declinedError)) {
+			return t.Await(parts[1])
+		}
+		return err
 	case "lock":
 		if err := t.Await(loop.WaitFor(3*time.Second+l.latency(n, 0), l.lock.Acquire)); err != nil {
 			return err
@@ -116,7 +149,7 @@ func (l *life) play(t *loop.Task, n *node) error {
 		return t.Await(loop.Sleep(1 + l.latency(n, 0)))
 	case "yield":
 		return t.Await(loop.Sleep(0))
-	case "nap":
+	case "durable sleep":
 		if l.plain {
 			return t.Await(loop.Sleep(l.latency(n, 0)))
 		}
@@ -135,7 +168,7 @@ func (l *life) race(t *loop.Task, n *node, parts []loop.Coro) error {
 	}
 	err := t.Await(loop.Wait(loop.FirstDone, tasks...))
 	for i, task := range tasks {
-		l.see(t, "%d: runner %d done: %v", n.id, i, task.Done())
+		l.see(t, "%d: runner %d is %v: %v %v", n.id, i, task.ID(), task.Done(), task.Cancelled())
 		if n.op == "race" {
 			task.Cancel()
 		}
@@ -158,7 +191,7 @@ func (l *life) step(t *loop.Task, n *node) error {
 		case n.op == "stubborn":
 			err = nil
 		case err == nil && (n.op == "fail" || n.op == "flaky" && attempts == 1 && !l.plain && l.grain > 1):
-			err = fmt.Errorf("node %d failed in life %d", n.id, l.number)
+			err = l.failure(n)
 		}
 		return [2]int{n.id, l.number}, err
 	}

@@ -1,18 +1,17 @@
 package durable
 
 import (
-	"database/sql"
 	"fmt"
 	"sync"
 )
 
 // A queue does a database's work in order, away from any event loop. Its
-// goroutine lives until the database closes.
+// goroutine lives only while there is work.
 type queue struct {
 	mu      sync.Mutex
 	jobs    []job
-	arrived sync.Cond
-	closed  bool // set by a job, so the server reads it with no lock
+	serving bool
+	closed  bool // set by a job, so the goroutine that serves reads it with no lock
 }
 
 // A job is a batch to commit, or else a function to run.
@@ -32,7 +31,10 @@ func (db *database) submit(j job) {
 		return
 	}
 	q.jobs = append(q.jobs, j)
-	q.arrived.Signal()
+	if !q.serving {
+		q.serving = true
+		go db.serve()
+	}
 }
 
 func (q *queue) close() {
@@ -68,14 +70,13 @@ func (db *database) serve() {
 }
 
 // take returns the next job, with the batches that directly follow a batch.
+// If there is none, the caller must stop serving.
 func (q *queue) take() []job {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for len(q.jobs) == 0 {
-		if q.jobs = nil; q.closed {
-			return nil
-		}
-		q.arrived.Wait()
+	if len(q.jobs) == 0 {
+		q.jobs, q.serving = nil, false
+		return nil
 	}
 	n := 1
 	for n < len(q.jobs) && q.jobs[0].batch != nil && q.jobs[n].batch != nil {
@@ -97,15 +98,9 @@ func (db *database) perform(j job) error {
 }
 
 func (db *database) commitTogether(jobs []job) error {
-	if err := db.present(); err != nil {
-		return err
+	batches := make([]*batch, len(jobs))
+	for i, j := range jobs {
+		batches[i] = j.batch
 	}
-	return db.transact(func(tx *sql.Tx) error {
-		for _, j := range jobs {
-			if err := db.write(tx, j.batch); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return db.commit(batches...)
 }

@@ -12,9 +12,9 @@ import (
 type StepOption func(*retry)
 
 type retry struct {
-	limit   int
-	backoff time.Duration
-	worth   func(error) bool
+	limit     int
+	backoff   time.Duration
+	retryable func(error) bool
 }
 
 // maxBackoff is where the doubling ends.
@@ -31,9 +31,9 @@ func Retry(attempts int, backoff time.Duration) StepOption {
 	return func(r *retry) { r.limit, r.backoff = attempts, backoff }
 }
 
-// RetryIf limits [Retry] to the errors that worth accepts.
-func RetryIf(worth func(err error) bool) StepOption {
-	return func(r *retry) { r.worth = worth }
+// RetryIf limits [Retry] to the errors that retryable accepts.
+func RetryIf(retryable func(err error) bool) StepOption {
+	return func(r *retry) { r.retryable = retryable }
 }
 
 // attempt runs the step's code until it succeeds or may not be tried again.
@@ -54,5 +54,5 @@ func (s *step) mayRetry(t *loop.Task, err error) bool {
 	if s.attempts >= int64(s.retry.limit) || t.Cancelling() > 0 || errors.Is(err, loop.ErrCancelled) || stopsRun(err) {
 		return false
 	}
-	return s.retry.worth == nil || s.retry.worth(err)
+	return s.retry.retryable == nil || s.retry.retryable(err)
 }

@@ -54,6 +54,14 @@ type start struct {
 	began, deadline int64
 }
 
+// A detail is something else that a replay needs. Its name says what: the
+// clock's reading at the start, the exact parts of a result, or an answer of errors.Is.
+type detail struct{ name, value string }
+
+const clockDetail = "clock"
+
+func exactDetail(step int64) string { return fmt.Sprintf("step %d result", step) }
+
 // A row lists its fields in the order of its table's columns, as *string and *int64.
 type row interface{ fields() []any }
 
@@ -70,23 +78,29 @@ func (s *start) fields() []any {
 	return []any{&s.number, &s.name, &s.follows, &s.began, &s.deadline}
 }
 
+func (d *detail) fields() []any { return []any{&d.name, &d.value} }
+
 const (
 	headerColumns     = `key, id, scheme, status, error, checkpoints, began, updated, checksum`
 	checkpointColumns = `workflow, position, kind, number, name, follows, outcome, interrupted, result, attempts, began, ended, checksum`
 	startColumns      = `workflow, number, name, follows, began, deadline, checksum`
+	detailColumns     = `workflow, name, value, checksum`
 
 	selectWorkflows   = `SELECT ` + headerColumns + ` FROM workflows ORDER BY key`
 	selectWorkflow    = `SELECT ` + headerColumns + ` FROM workflows WHERE id = ?`
 	selectCheckpoints = `SELECT ` + checkpointColumns + ` FROM checkpoints WHERE workflow = ? ORDER BY position`
 	selectStarts      = `SELECT ` + startColumns + ` FROM starts WHERE workflow = ? ORDER BY number`
+	selectDetails     = `SELECT ` + detailColumns + ` FROM details WHERE workflow = ?`
 	selectNewKey      = `SELECT coalesce(max(key), 0) + 1 FROM workflows`
 
 	replaceHeader    = `REPLACE INTO workflows (` + headerColumns + `) VALUES (?,?,?,?,?,?,?,?,?)`
 	insertCheckpoint = `INSERT INTO checkpoints (` + checkpointColumns + `) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)`
 	insertStart      = `INSERT INTO starts (` + startColumns + `) VALUES (?,?,?,?,?,?,?)`
+	insertDetail     = `INSERT INTO details (` + detailColumns + `) VALUES (?,?,?,?)`
 
 	deleteCheckpoints = `DELETE FROM checkpoints WHERE workflow = (SELECT key FROM workflows WHERE id = ?)`
 	deleteStarts      = `DELETE FROM starts WHERE workflow = (SELECT key FROM workflows WHERE id = ?)`
+	deleteDetails     = `DELETE FROM details WHERE workflow = (SELECT key FROM workflows WHERE id = ?)`
 	deleteWorkflow    = `DELETE FROM workflows WHERE id = ?`
 )
 
@@ -122,7 +136,11 @@ func arguments(key int64, r row) []any {
 
 // scan reads each row of a query into r, verifies it, and calls visit with its key.
 func (db *database) scan(tx *sql.Tx, r row, visit func(key int64), query string, args ...any) error {
-	rows, err := db.in(tx, query).Query(args...)
+	statement, err := db.in(tx, query)
+	if err != nil {
+		return err
+	}
+	rows, err := statement.Query(args...)
 	if err != nil {
 		return err
 	}

@@ -2,34 +2,38 @@ package durable
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
 // placeKey is the task-local key of where a task is: in a workflow's own code
 // (*run), or in a step's (*step).
 type placeKey struct{}
 
-// A run is one process's attempt at a workflow. Three kinds of task take part.
+// A run is one attempt at a workflow. Three kinds of task take part.
 // The caller awaits the workflow, and sets it up and takes it down. The tasks of
 // the scope run the workflow's own code. A step's code runs outside the scope.
 type run struct {
 	settings
-	store *Store
-	id    string
-	loop  *loop.EventLoop
-	clock clock
-	past  past
+	store   *Store
+	id      string
+	loop    *loop.EventLoop
+	clock   clock
+	past    past
+	answers *stored.Answers
+	unlock  func() // lets the next runner have the workflow
 
 	caller        *loop.Task
 	callerCancels int // its Cancelling when the run began
 	callerWake    *loop.Promise
-	cancelled     bool // the caller has been told so
+	cancelled     bool // the caller has been cancelled
 
 	scope loop.Scope
 	root  *loop.Task
 	gate
-	scribe
+	recorder
 
 	steps               map[int64]*step // begun, and not yet given their checkpoints
 	timers              map[int64]*timer
@@ -46,9 +50,14 @@ func newRun(s *Store, id string, caller *loop.Task, chosen settings) *run {
 		settings: chosen,
 		store:    s, id: id, loop: caller.Loop(),
 		caller: caller, callerCancels: caller.Cancelling(),
-		steps: map[int64]*step{}, timers: map[int64]*timer{},
+		answers: new(stored.Answers),
+		unlock:  sync.OnceFunc(func() { s.db.runners.unlock(id) }),
+		steps:   map[int64]*step{}, timers: map[int64]*timer{},
 	}
 	r.scope.Divert = r.divert
+	if r.ordered() {
+		r.scope.Clock, r.scope.Outside = r.clock.visible, r.checkOutside
+	}
 	return r
 }
 
@@ -56,14 +65,16 @@ func (r *run) ordered() bool { return r.scheme == schemeOrdered }
 
 // supervise is all that the caller does.
 func (r *run) supervise(body loop.Coro) error {
-	if err := r.recall(); err != nil || r.halted() {
+	if err := r.load(); err != nil || r.halted() {
 		return r.withCancellation(err)
 	}
+	r.passing = true
 	r.root = r.caller.Spawn(func(t *loop.Task) error {
 		defer r.schedule()
 		t.SetValue(placeKey{}, r)
 		return t.Await(body)
 	}, loop.InScope(&r.scope), loop.WithName(r.id))
+	r.passing = false
 	r.open()
 	r.waitUntil("workflow "+r.id, r.halted)
 
@@ -78,6 +89,7 @@ func (r *run) supervise(body loop.Coro) error {
 		outcome = err
 	}
 	r.unwind()
+	r.flush()
 	return r.withCancellation(outcome)
 }
 
@@ -90,7 +102,7 @@ func (r *run) outcome() error {
 	case h.status == statusDone:
 		return r.mismatch("it succeeded, and now returns %q", err.Error())
 	}
-	recorded := decodeFailure(h.failure)
+	recorded := stored.Failure{JSON: h.failure}.Err()
 	switch {
 	case err == nil:
 		return r.mismatch("it failed with %q, and now succeeds", recorded.Error())

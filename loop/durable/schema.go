@@ -9,11 +9,12 @@ import (
 
 const (
 	applicationID = 0x4c4f4f50 // "LOOP"
-	schemaVersion = 1
+	schemaVersion = 2
 )
 
-// The columns are described in docs/durable.md.
-const schema = `
+// migrations[v] takes a file from version v to the next, and an empty file has
+// version 0. The columns are described in docs/durable.md.
+var migrations = [schemaVersion]string{`
 CREATE TABLE workflows (
 	key         INTEGER PRIMARY KEY,
 	id          TEXT NOT NULL UNIQUE,
@@ -53,21 +54,33 @@ CREATE TABLE starts (
 	checksum    INTEGER NOT NULL,
 	PRIMARY KEY (workflow, number)
 ) STRICT, WITHOUT ROWID;
-`
+`, `
+CREATE TABLE details (
+	workflow    INTEGER NOT NULL,
+	name        TEXT NOT NULL,
+	value       TEXT NOT NULL,
+	checksum    INTEGER NOT NULL,
+	PRIMARY KEY (workflow, name)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE wal (incomplete INTEGER NOT NULL) STRICT;
+INSERT INTO wal VALUES (0);
+`}
 
 // adoptFile makes sure that the file is a sound store, and makes an empty file
-// into one. It writes nothing to a file that it refuses.
+// into one. It writes nothing to a file that it refuses. An older version is
+// left for the first write to migrate.
 func (db *database) adoptFile() error {
 	// SQLite would take a file of one byte for an empty one, and overwrite it.
 	if info, err := os.Stat(db.path); err == nil && info.Size() == 1 {
 		return notADatabase(db.path)
 	}
-	empty, err := db.identify(db.sql)
+	version, err := db.version(db.sql)
 	if err != nil {
 		return err
 	}
-	if empty {
-		err = db.transact(db.createTables)
+	if version == 0 {
+		err = db.transact(db.migrate)
 	} else {
 		err = db.checkPages()
 	}
@@ -85,33 +98,35 @@ type querier interface {
 	QueryRow(query string, args ...any) *sql.Row
 }
 
-func (db *database) identify(q querier) (empty bool, err error) {
+// version returns the file's schema version, if it is a store that we can read.
+func (db *database) version(q querier) (int, error) {
 	var application, version, objects int
-	err = q.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+	err := q.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &objects)
 	switch {
 	case err != nil:
-		return false, err
+		return 0, err
 	case application == 0 && version == 0 && objects == 0:
-		return true, nil
+		return 0, nil
 	case application != applicationID:
-		return false, fmt.Errorf("%w: %s is another program's database; choose another file name", ErrForeign, db.path)
+		return 0, fmt.Errorf("%w: %s is another program's database; choose another file name", ErrForeign, db.path)
 	case version > schemaVersion:
-		return false, fmt.Errorf("%w: %s has schema version %d, and this program reads version %d; upgrade it",
+		return 0, fmt.Errorf("%w: %s has schema version %d, and this program reads up to version %d; upgrade it",
 			ErrNewer, db.path, version, schemaVersion)
 	case version < 1:
-		return false, damaged(db.path, "it has no schema version")
+		return 0, damaged(db.path, "it has no schema version")
 	}
-	return false, nil
+	db.current = version == schemaVersion
+	return version, nil
 }
 
-func (db *database) createTables(tx *sql.Tx) error {
-	// Another process may have got here first.
-	if empty, err := db.identify(tx); !empty {
+func (db *database) migrate(tx *sql.Tx) error {
+	version, err := db.version(tx) // another process may have got here first
+	if err != nil || version == schemaVersion {
 		return err
 	}
-	_, err := tx.Exec(fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d;",
-		schema, applicationID, schemaVersion))
+	_, err = tx.Exec(fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d;",
+		strings.Join(migrations[version:], ""), applicationID, schemaVersion))
 	return err
 }
 
@@ -132,14 +147,33 @@ func (db *database) checkPages() error {
 func (db *database) prepareStatements() (err error) {
 	db.statements = map[string]*sql.Stmt{}
 	for _, query := range []string{
-		selectWorkflows, selectWorkflow, selectCheckpoints, selectStarts, selectNewKey,
+		selectWorkflows, selectWorkflow, selectCheckpoints, selectStarts,
 		replaceHeader, insertCheckpoint, insertStart, deleteCheckpoints, deleteStarts, deleteWorkflow,
 	} {
 		if db.statements[query], err = db.sql.Prepare(query); err != nil {
-			return damaged(db.path, err.Error())
+			return unreadable(db.path, err)
 		}
 	}
 	return nil
 }
 
-func (db *database) in(tx *sql.Tx, query string) *sql.Stmt { return tx.Stmt(db.statements[query]) }
+// in returns a statement for use in tx. Those of the details table are prepared
+// as they are needed, because the file may have had no such table when it was opened.
+func (db *database) in(tx *sql.Tx, query string) (*sql.Stmt, error) {
+	if statement := db.statements[query]; statement != nil {
+		return tx.Stmt(statement), nil
+	}
+	statement, err := tx.Prepare(query)
+	if err != nil {
+		return nil, unreadable(db.path, err)
+	}
+	return statement, nil
+}
+
+func (db *database) exec(tx *sql.Tx, query string, args ...any) error {
+	statement, err := db.in(tx, query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
+	return err
+}

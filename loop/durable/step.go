@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"time"
 
 	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
 // Do is a step with no result. It runs run on a task of its own, commits the
@@ -13,7 +15,9 @@ import (
 // the stored error, and run is not called.
 //
 // The first run gets the stored form of the error too: test it with errors.Is or
-// errors.As, not ==. Cancelling the awaiting task cancels run, and waits for it.
+// errors.As, not with == or a type assertion.
+//
+// Cancelling the awaiting task cancels run, and waits for it.
 func Do(name string, run loop.Coro, opts ...StepOption) loop.Coro {
 	return newStep(name, reflect.Value{}, run, opts)
 }
@@ -65,11 +69,11 @@ func stepOf(t *loop.Task, caller string) *step {
 // A step is one await of Do, Step or Sleep.
 type step struct {
 	start
-	run    *run
-	code   loop.Coro
-	result reflect.Value // not valid if there is none
-	retry  retry
-	nap    *nap // for Sleep
+	run       *run
+	code      loop.Coro
+	result    reflect.Value // not valid if there is none
+	retry     retry
+	remaining *time.Duration // of a Sleep
 
 	// The awaiting task's side.
 	wake       *loop.Promise
@@ -77,9 +81,12 @@ type step struct {
 	checkpoint *checkpoint
 
 	// The side of the task that runs the code.
-	task      *loop.Task
-	attempts  int64
-	concluded bool
+	task          *loop.Task
+	attempts      int64
+	concluded     bool
+	exact         string // of its result
+	failure       stored.Failure
+	failureStored bool
 }
 
 func (s *step) String() string { return fmt.Sprintf("step %d %q", s.number, s.name) }
@@ -109,11 +116,8 @@ func (s *step) await(t *loop.Task) error {
 		}
 		s.wake = &loop.Promise{Describe: s.String}
 		err := t.Await(s.wake.Wait)
-		if err != nil {
-			r.admit()
-		}
 		if r.halted() {
-			return r.cause
+			return s.haltError()
 		}
 		if err != nil {
 			s.interrupt()
@@ -122,20 +126,31 @@ func (s *step) await(t *loop.Task) error {
 	return s.report(t)
 }
 
+// haltError is what a step returns to code that is being unwound. If it had
+// failed before a simulated crash, its own error is in the chain, as on replay.
+func (s *step) haltError() error {
+	r := s.run
+	if r.crashNote == "" || !s.failureStored {
+		return r.cause
+	}
+	return fmt.Errorf("%w%.0w", r.cause, s.failure.Decode(r.answers, s.number))
+}
+
 // begin takes the step's ID. Nothing has been awaited yet, so IDs follow the
 // order in which the loop runs the tasks.
 func (s *step) begin() error {
 	r := s.run
-	if r.admit(); r.halted() {
+	if r.halted() {
 		return r.cause
 	}
+	r.schedule()
 	r.lastStep++
 	s.number, s.follows = r.lastStep, r.passed
 	if err := r.checkStart(s); err != nil {
 		return err
 	}
 	if s.result.IsValid() {
-		if err := checkType(s.result.Type()); err != nil {
+		if err := stored.CheckType(s.result.Type()); err != nil {
 			return s.unstorable(err)
 		}
 	}
@@ -150,7 +165,7 @@ func (s *step) begin() error {
 	case !r.live:
 		r.heldBack = append(r.heldBack, func() { s.wake.Resolve(nil) })
 	case r.past.finished():
-		return r.outlived()
+		return r.pastTheEnd()
 	}
 	return nil
 }
@@ -192,6 +207,10 @@ func (s *step) report(t *loop.Task) error {
 	r, c := s.run, s.checkpoint
 	if !s.concluded {
 		s.note(t, labelReplayed)
+		s.failure.JSON = c.result
+		if len(r.past.details) > 0 {
+			s.exact = r.past.details[exactDetail(s.number)]
+		}
 	}
 	switch {
 	case s.cancels < c.interrupted && r.ordered():
@@ -199,14 +218,14 @@ func (s *step) report(t *loop.Task) error {
 	case s.cancels > c.interrupted: // the code had ended, but the cancellation came first in the history
 		return loop.ErrCancelled
 	case c.outcome != statusDone:
-		return decodeFailure(c.result)
+		return s.failure.Decode(r.answers, s.number)
 	case !s.result.IsValid():
 		return nil
 	case c.result == "":
 		return r.refuse(t, r.mismatch("%v had no result, and now returns %v", s, s.result.Type()))
 	}
-	if err := decodeValue(c.result, s.result); err != nil {
-		return r.refuse(t, r.mismatch("%v stored %s, and now returns %v: %v", s, abridge(c.result), s.result.Type(), err))
+	if err := (stored.Value{JSON: c.result, Exact: s.exact}).Decode(s.result); err != nil {
+		return r.refuse(t, r.mismatch("%v stored %s, and now returns %v: %v", s, stored.Abridge(c.result), s.result.Type(), err))
 	}
 	return nil
 }

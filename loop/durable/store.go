@@ -15,6 +15,8 @@ type Store struct {
 // Open opens the store at path, and creates it if there is none. Opening a file
 // again is harmless. The path ":memory:" gives a new store that has no file and
 // ends with Close.
+//
+// While no workflow runs, the file is complete and may be copied by itself.
 func Open(path string) (*Store, error) {
 	db, err := acquireDatabase(path)
 	if err != nil {
@@ -38,8 +40,10 @@ func (s *Store) Delete(id string) error {
 	if err := s.claim(id); err != nil {
 		return err
 	}
-	defer s.db.runners.unlock(id)
-	return s.db.do(func() error { return s.db.forget(id) })
+	err := s.db.do(func() error { return s.db.forget(id) })
+	s.db.runners.unlock(id)
+	_ = s.db.do(func() error { s.db.flushIfIdle(); return nil })
+	return err
 }
 
 // String names the store's file.

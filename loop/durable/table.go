@@ -2,11 +2,13 @@ package durable
 
 import (
 	"fmt"
-	"html"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/loopbook/loopbook/internal/markup"
+	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
 // maxRows bounds what is shown of a table. Its slice still holds every row.
@@ -33,7 +35,7 @@ func (t table) lines() [][]string {
 			if strings.ContainsFunc(cell, unicode.IsControl) {
 				cell = strconv.Quote(cell)
 			}
-			cells[j] = abridge(cell)
+			cells[j] = stored.Abridge(cell)
 		}
 		lines = append(lines, cells)
 	}
@@ -61,25 +63,12 @@ func (t table) bundle() map[string]any {
 	if t.count == 0 {
 		return map[string]any{"text/plain": t.empty}
 	}
-	var page strings.Builder
-	writeRow := func(tag string, cells []string) {
-		span := ""
-		if len(cells) == 1 {
-			span = fmt.Sprintf(` colspan="%d"`, len(t.columns))
-		}
-		page.WriteString("<tr>")
-		for _, cell := range cells {
-			// The classes keep MathJax from setting "$5 and $6" as a formula.
-			fmt.Fprintf(&page, `<%s%s class="tex2jax_ignore mathjax_ignore" style="text-align:left">%s</%[1]s>`, tag, span, html.EscapeString(cell))
-		}
-		page.WriteString("</tr>\n")
-	}
-	page.WriteString("<table>\n<thead>")
-	writeRow("th", t.columns)
-	page.WriteString("</thead>\n<tbody>\n")
+	rows := []markup.Row{{Cells: t.columns, Header: true}}
 	for _, cells := range t.lines() {
-		writeRow("td", cells)
+		for i, cell := range cells {
+			cells[i] = markup.Text(cell)
+		}
+		rows = append(rows, markup.Row{Cells: cells})
 	}
-	page.WriteString("</tbody>\n</table>")
-	return map[string]any{"text/plain": t.text(), "text/html": page.String()}
+	return map[string]any{"text/plain": t.text(), "text/html": markup.Table(rows)}
 }

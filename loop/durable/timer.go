@@ -25,9 +25,10 @@ func (r *run) divert(d time.Duration, fire func()) (cancel func()) {
 	if r.arming {
 		return nil
 	}
-	if r.admit(); r.halted() {
+	if r.halted() {
 		return func() {}
 	}
+	r.schedule()
 	if d == 0 && r.yields < freeYields {
 		r.yields++
 		return nil
@@ -45,7 +46,7 @@ func (r *run) divert(d time.Duration, fire func()) (cancel func()) {
 
 func (tm *timer) arm() {
 	r := tm.run
-	if r.timers[tm.number] == nil { // the replay has dealt with it
+	if r.timers[tm.number] == nil { // it has fired or been cancelled during the replay
 		return
 	}
 	tm.began = r.clock.now()
@@ -80,7 +81,6 @@ func (tm *timer) release() {
 }
 
 func (tm *timer) cancel() {
-	tm.run.admit()
 	delete(tm.run.timers, tm.number)
 	tm.disarm()
 }

@@ -56,6 +56,9 @@ func CounterOnly() WorkflowOption {
 
 // CrashAfter ends the run with [ErrCrashed] once checkpoint n is stored, before
 // the workflow sees it. Checkpoints count from 1, over all of a workflow's runs.
+//
+// The workflow's code is then unwound: its awaits return errors, and no step
+// begins. That of a step which had failed wraps the step's error too.
 func CrashAfter(n int) WorkflowOption {
 	return func(s *settings) { s.crashAfter = crashPoint("CrashAfter", n) }
 }

@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"math/big"
+	"net/netip"
 	"reflect"
 	"runtime"
 	"strings"
 	"testing"
 	"time"
+	_ "time/tzdata"
 
+	"github.com/loopbook/loopbook/internal/markup"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -70,27 +72,6 @@ type declinedError struct{ Code int }
 
 func (e *declinedError) Error() string { return fmt.Sprint("declined with code ", e.Code) }
 
-func TestErrorsLookTheSameOnReplay(t *testing.T) {
-	store := openStore(t, inMemory)
-	sentinel, other := errors.New("out of stock"), errors.New("other")
-	_, missing := os.Open(tempFile(t))
-	failure := fmt.Errorf("order: %w", errors.Join(sentinel, &declinedError{51}, missing))
-	for range 2 {
-		must(t, virtually(store.Workflow("w", func(task *loop.Task) error {
-			err := task.Await(Do("fail", failWith(failure)))
-			declined, found := errors.AsType[*declinedError](err)
-			if err.Error() != failure.Error() || !errors.Is(err, sentinel) || errors.Is(err, other) ||
-				!errors.Is(err, fs.ErrNotExist) || !found || declined.Code != 51 {
-				t.Errorf("got %#v", err)
-			}
-			if err := task.Await(Do("slow", loop.WaitFor(1, loop.Sleep(2)))); err != loop.ErrTimeout {
-				t.Errorf("got %#v", err)
-			}
-			return nil
-		})))
-	}
-}
-
 func TestResultsComeBackWhole(t *testing.T) {
 	type item struct {
 		Name  string `json:"name"`
@@ -111,6 +92,72 @@ func TestResultsComeBackWhole(t *testing.T) {
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v", got)
 		}
+	}
+}
+
+func TestWhatJSONLeavesOutComesBackToo(t *testing.T) {
+	type day struct{ time.Time }
+	type result struct {
+		Times  map[string][]day
+		Floats []*big.Float
+		Ratio  *big.Rat
+		Whole  *big.Int
+		Host   netip.Addr
+	}
+	paris, err := time.LoadLocation("Europe/Paris")
+	must(t, err)
+	winter, third := time.Unix(1.7e9, 0), new(big.Float).SetPrec(200).SetMode(big.ToZero)
+	want := result{
+		map[string][]day{"a": {{winter.In(paris)}, {winter.In(time.FixedZone("CET", 3600))}}, "b": {{time.Now()}, {}}},
+		[]*big.Float{third.Quo(big.NewFloat(1), big.NewFloat(3)), big.NewFloat(0.1), new(big.Float), nil},
+		new(big.Rat), new(big.Int).Lsh(big.NewInt(1), 200), netip.MustParseAddr("fe80::1%eth0"),
+	}
+	show := func(r result) (text string) {
+		for _, d := range append(r.Times["a"], r.Times["b"]...) {
+			text += fmt.Sprintln(d.Round(0), d.Location(), d.AddDate(0, 6, 0))
+		}
+		for _, f := range r.Floats[:3] {
+			text += fmt.Sprintln(f.Text('p', 0), f.Prec(), f.Mode())
+		}
+		return text + fmt.Sprint(r.Ratio, r.Whole, r.Host)
+	}
+	store := openStore(t, inMemory)
+	for range 2 {
+		var got result
+		must(t, virtually(store.Workflow("w", loop.Into(&got, Step("r", constant(want))))))
+		if show(got) != show(want) {
+			t.Errorf("got\n%s\nwant\n%s", show(got), show(want))
+		}
+	}
+}
+
+func TestTheClockMovesFromCheckpointToCheckpoint(t *testing.T) {
+	store := openStore(t, inMemory)
+	var readings []time.Duration
+	read := func(t *loop.Task) error { readings = append(readings, t.Loop().Now()); return nil }
+	body := sequence(read, Do("a", loop.Sleep(time.Minute)), read, loop.Sleep(time.Second), read, Sleep(time.Hour), read)
+	must(t, virtually(sequence(loop.Sleep(5*time.Second), store.Workflow("w", body))))
+	must(t, loop.Run(store.Workflow("w", body)))
+	if got := fmt.Sprint(readings); got != "[5s 1m5s 1m6s 1h1m6s 5s 1m5s 1m6s 1h1m6s]" {
+		t.Error(got)
+	}
+}
+
+// Both timers have checkpoints, but the first leads to the cancellation of the second.
+func TestACancelledTimerDoesNotRaceWithTheOutside(t *testing.T) {
+	store := openStore(t, inMemory)
+	body := func(t *loop.Task) error {
+		var rung loop.Event
+		t.Loop().CallLater(time.Second, rung.Set)
+		second := t.Loop().CallLater(time.Second, func() {})
+		if err := t.Await(rung.Wait); err != nil {
+			return err
+		}
+		second.Cancel()
+		return t.Await(sequence(loop.Blocking(func(context.Context) error { return nil }), Do("after", nothing)))
+	}
+	for range 20 {
+		must(t, virtually(store.Workflow("w", body)))
 	}
 }
 
@@ -272,10 +319,7 @@ func TestPollingAndCallbacksReplay(t *testing.T) {
 func TestALoneTaskMayWaitForTheOutside(t *testing.T) {
 	store := openStore(t, inMemory)
 	var ran journal
-	wait := loop.Blocking(func(context.Context) error {
-		time.Sleep(20 * time.Millisecond)
-		return nil
-	})
+	wait := loop.Blocking(func(context.Context) error { return nil })
 	body := sequence(wait, ran.step("a", 0), wait, loop.Gather(ran.step("b", 0), ran.step("c", time.Millisecond)), wait)
 	wantError(t, loop.Run(store.Workflow("w", body, CrashAfter(1))), ErrCrashed)
 	must(t, loop.Run(store.Workflow("w", body)))
@@ -384,6 +428,7 @@ func TestTablesKeepTextAsText(t *testing.T) {
 	list := make(StepList, 1000)
 	list[0].Name = "<script>\n"
 	page := list.MIMEBundle()["text/html"].(string)
+	must(t, markup.Check(page))
 	if strings.Contains(page, "<script") || !strings.Contains(page, `&lt;script&gt;\n`) || !strings.Contains(page, "940 more rows") {
 		t.Error(page)
 	}

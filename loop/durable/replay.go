@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
 // A past is a history, indexed for comparison with the code that replays it.
@@ -31,9 +33,9 @@ func (p *past) index() {
 	}
 }
 
-// recall loads the workflow's history, and enters the workflow if it has none.
-func (r *run) recall() error {
-	db, p := r.store.db, &r.past
+// load reads the workflow's history, and creates one if there is none.
+func (r *run) load() error {
+	db, p, origin := r.store.db, &r.past, r.loop.Now()
 	err := r.await("the history of "+r.id, job{run: func() error {
 		if err := db.load(r.id, &p.history); err != nil || p.key != 0 {
 			p.index()
@@ -42,7 +44,10 @@ func (r *run) recall() error {
 		now := time.Now().UnixNano()
 		p.header = header{id: r.id, scheme: r.scheme, status: statusUnfinished, began: now, updated: now}
 		p.isNew = true
-		return db.enter(&p.history)
+		if origin != 0 {
+			p.details = map[string]string{clockDetail: origin.String()}
+		}
+		return db.create(&p.history)
 	}})
 	switch {
 	case err != nil:
@@ -53,6 +58,7 @@ func (r *run) recall() error {
 		return r.mismatch("it was begun without CounterOnly, and now runs with it")
 	}
 	r.recorded = int64(len(p.checkpoints))
+	r.answers.Earlier = p.details
 	r.clock.resume(r)
 	return nil
 }
@@ -60,6 +66,14 @@ func (r *run) recall() error {
 func (r *run) mismatch(format string, args ...any) error {
 	return fmt.Errorf("%w: workflow %q: %s. Restore the code, or start afresh with a new ID or Delete(%[2]q)",
 		ErrMismatch, r.id, fmt.Sprintf(format, args...))
+}
+
+// refused explains why the code may not go on from a call of errors.As.
+func (r *run) refused(refusal *stored.Refusal) error {
+	if refusal.Changed {
+		return r.mismatch("step %d failed, and %s", refusal.Step, refusal.Reason)
+	}
+	return fmt.Errorf("%w: step %d of workflow %q failed, and %s", ErrUnstorable, refusal.Step, r.id, refusal.Reason)
 }
 
 // checkStart compares a step that begins with the one that had its ID.
@@ -105,8 +119,8 @@ func (r *run) unexpected(c *checkpoint) error {
 		c.position, c.name, moment(c.follows), r.awaited())
 }
 
-// outlived explains that the code goes on where its history has finished.
-func (r *run) outlived() error {
+// pastTheEnd explains that the code goes on where its history has finished.
+func (r *run) pastTheEnd() error {
 	return r.mismatch("it finished after %s, and now goes on to %s", moment(r.recorded), r.awaited())
 }
 
@@ -118,5 +132,5 @@ func (r *run) awaited() string {
 	case len(r.timers) > 0:
 		return "a sleep or timeout"
 	}
-	return "something that is no step"
+	return "something other than a step"
 }

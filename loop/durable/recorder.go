@@ -3,30 +3,34 @@ package durable
 import (
 	"fmt"
 	"time"
+
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
-// The scribe gives checkpoints their places, and commits them before the gate
+// The recorder gives checkpoints their places, and commits them before the gate
 // sees them. One batch is in flight at a time, so a failure leaves no gap, and
 // what ends meanwhile shares the next.
-type scribe struct {
+type recorder struct {
 	recorded  int64 // the last place given
 	unwritten batch
 	writing   bool
 	failure   error // of a write
-	offloaded int   // jobs that the database has yet to answer
+	flushed   bool
 	underWay  startLog
-	crashNote string
+	crashNote string // where a simulated crash fell
 }
 
-// record adds c to the history, unless the run is to crash first.
-func (r *run) record(c checkpoint) {
+// record adds c and its details to the history, unless the run is to crash first.
+func (r *run) record(c checkpoint, details ...detail) (recorded bool) {
 	c.position, c.ended = r.recorded+1, r.clock.now()
 	if c.position == r.crashBefore {
 		r.crash("before", c.position)
-		return
+		return false
 	}
 	r.recorded++
 	r.unwritten.checkpoints = append(r.unwritten.checkpoints, c)
+	r.unwritten.details = append(r.unwritten.details, details...)
 	if c.kind == kindStep {
 		r.underWay.remove(c.number)
 	}
@@ -34,6 +38,7 @@ func (r *run) record(c checkpoint) {
 		r.crash("after", c.position)
 	}
 	r.schedule()
+	return true
 }
 
 func (r *run) crash(when string, position int64) {
@@ -42,6 +47,9 @@ func (r *run) crash(when string, position int64) {
 }
 
 func (r *run) takeUnwritten() *batch {
+	for name, value := range r.answers.Take() {
+		r.unwritten.details = append(r.unwritten.details, detail{name, value})
+	}
 	b := r.unwritten
 	b.key, r.unwritten = r.past.key, batch{}
 	return &b
@@ -49,10 +57,13 @@ func (r *run) takeUnwritten() *batch {
 
 // write begins to commit what is unwritten.
 func (r *run) write() {
-	if r.writing || len(r.unwritten.checkpoints)+len(r.unwritten.starts) == 0 {
+	if r.writing || !r.live || r.past.finished() {
 		return
 	}
 	b := r.takeUnwritten()
+	if b.rows() == 0 {
+		return
+	}
 	r.writing = true
 	r.offload(job{batch: b}, func(err error) {
 		r.writing = false
@@ -83,11 +94,24 @@ func (r *run) writeLast(outcome error) error {
 	case outcome == nil:
 		h.status = statusDone
 	default:
-		h.status, h.failure = statusFailed, encodeFailure(outcome)
+		h.status, h.failure = statusFailed, stored.EncodeError(outcome).JSON
 	}
 	b := r.takeUnwritten()
 	b.header, b.starts = &h, append(b.starts, starts...)
 	return r.await("the last checkpoint to be written", job{batch: b})
+}
+
+// flush ends the run's use of the file, without holding up the loop.
+func (r *run) flush() {
+	if r.crashNote != "" && r.failure == nil {
+		// The code may have asked about an error while it was unwound.
+		if b := r.takeUnwritten(); b.rows() > 0 {
+			_ = r.await("the last answers to be written", job{batch: b})
+		}
+	}
+	if r.store.db.path != inMemory {
+		r.flushed = r.await("the file to be flushed", job{run: r.unlockAndFlush}) == nil
+	}
 }
 
 // await has the caller wait for a job.
@@ -101,8 +125,8 @@ func (r *run) await(what string, j job) (err error) {
 	return err
 }
 
-// virtualPatience is below the time for which a callback may hold the loop unwarned.
-const virtualPatience = 50 * time.Millisecond
+// maxBlock is less than the time for which a callback may hold the loop with no warning.
+const maxBlock = 50 * time.Millisecond
 
 // offload gives j to the database's goroutine, and calls then on the loop.
 func (r *run) offload(j job, then func(error)) {
@@ -110,18 +134,17 @@ func (r *run) offload(j job, then func(error)) {
 		then(err)
 		return
 	}
-	r.offloaded++
-	answer := &reply{run: r, then: then, result: make(chan error, 1)}
+	answer := &reply{loop: r.loop, then: then, result: make(chan error, 1)}
 	if r.loop.Virtual() {
 		j.done = func(err error) { answer.result <- err }
 		r.store.db.submit(j)
-		answer.stored()
+		answer.deliver()
 		return
 	}
 	release := r.loop.Hold()
 	j.done = func(err error) {
 		answer.result <- err
-		r.loop.CallSoon(answer.stored)
+		r.loop.CallSoon(answer.deliver)
 		release()
 	}
 	r.store.db.submit(j)
@@ -129,19 +152,18 @@ func (r *run) offload(j job, then func(error)) {
 
 // A reply carries a job's result back to the loop.
 type reply struct {
-	run    *run
+	loop   *loop.EventLoop
 	result chan error
 	then   func(error)
 }
 
-// stored finds the result ready on the real clock. On the virtual one it waits
+// deliver finds the result ready on the real clock. On the virtual one it waits
 // for it: a write must take no time there, nor shuffle the order of tasks.
-func (a *reply) stored() {
+func (a *reply) deliver() {
 	select {
 	case err := <-a.result:
-		a.run.offloaded--
 		a.then(err)
-	case <-time.After(virtualPatience):
-		a.run.loop.CallSoon(a.stored)
+	case <-time.After(maxBlock):
+		a.loop.CallSoon(a.deliver)
 	}
 }
