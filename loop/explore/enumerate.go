@@ -1,7 +1,5 @@
 package explore
 
-import "github.com/loopbook/loopbook/loop"
-
 // Latencies are endless in number, but all that a program can tell of them is
 // which timers go off first. So each run notes its races: the moments at which
 // the loop waits with several timers pending. For every other result that a race
@@ -27,7 +25,7 @@ func (x *explorer) enumerate() (complete bool) {
 	s := &search{branches: []branch{{}}, budget: x.budget}
 	for i := 0; i < len(s.branches); i++ {
 		b, log := s.branches[i], new(raceLog)
-		t := x.try(b.schedule.latency, loop.Observe(log.observe))
+		t := x.watch(b.schedule, log.observe)
 		x.count(t)
 		x.noteTimers(log.lengths)
 		if i == 0 {

@@ -1,7 +1,7 @@
 // Package explore runs a program under many schedules, and shows every order
 // that its output could have had.
 //
-// An event loop has no dice of its own. All that varies from run to run is how
+// An event loop makes no random choices. All that varies from run to run is how
 // long its I/O takes. So a program marks its I/O with [IO], and [Run] tries the
 // latencies, on the virtual clock:
 //
@@ -23,15 +23,17 @@
 //	}
 //
 //	report := explore.Run(bank)
-//	tutorial.Show(bank, explore.Replay(report.Failure.Schedule))
+//	tutorial.Show(bank, report.Replay())
 //
 // The program's assertion is the error that it returns. It runs many times, so
 // it must make its state afresh each time, as bank does with its balance.
+// Goroutines, real time and the like are not varied: see [Report.Uncontrolled].
 package explore
 
 import (
 	"fmt"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/stdout"
 	"github.com/loopbook/loopbook/loop"
 )
@@ -62,7 +64,7 @@ func Run(program loop.Coro, opts ...Option) *Report {
 	if program == nil {
 		panic("explore: Run needs a coroutine, and got nil")
 	}
-	x := &explorer{program: program, budget: defaultSchedules, report: &Report{seed: 1}, seen: map[string]int{}}
+	x := &explorer{program: program, budget: defaultSchedules, report: &Report{seed: 1, program: program, name: host.FuncName(program)}, seen: map[string]int{}}
 	for _, opt := range opts {
 		opt(x)
 	}

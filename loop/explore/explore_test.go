@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,9 +9,11 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/markup"
 	"github.com/loopbook/loopbook/internal/stdout"
 	"github.com/loopbook/loopbook/loop"
 )
@@ -295,6 +298,53 @@ func TestStateKeptBetweenRunsIsNoticed(t *testing.T) {
 	mustSay(t, r, "Do not trust this report")
 	if r.Complete {
 		t.Error("it claims to be complete")
+	}
+}
+
+func TestWhatWasNotControlledIsNamed(t *testing.T) {
+	spawn := func(*loop.Task) error {
+		var wg sync.WaitGroup
+		wg.Go(func() {})
+		wg.Wait()
+		return nil
+	}
+	for name, c := range map[string]struct {
+		part  loop.Coro
+		words string
+	}{
+		"goroutine": {spawn, "did not control a goroutine"},
+		"blocking":  {loop.Blocking(func(context.Context) error { return nil }), "did not control the work of loop.Blocking"},
+		"in one schedule": {func(t *loop.Task) error {
+			if t.Await(loop.WaitFor(time.Second, IO("call"))) != nil {
+				return t.Await(spawn)
+			}
+			return nil
+		}, "did not control a goroutine"},
+		"random": {func(*loop.Task) error { fmt.Println(rand.Int()); return nil }, "two different results"},
+	} {
+		r := Run(loop.Gather(fetchers(1, 1), c.part), Schedules(20))
+		mustSay(t, r, c.words)
+		if text := strings.ToLower(r.String() + r.html()); r.Complete || r.Always("start a", "end a") ||
+			strings.Contains(text, "always") || strings.Contains(text, "everything") || strings.Contains(text, "no schedule fails") {
+			t.Errorf("%s: it claims too much:\n%v", name, r)
+		}
+	}
+}
+
+func TestTheHintRepeatsTheFailure(t *testing.T) {
+	r := Run(bank(false))
+	id := strings.Split(r.hint(), `"`)[1]
+	if err := loop.Run(Rerun(id)); fmt.Sprint(err) != r.Failure.Err.Error() || !strings.Contains(r.html(), r.hint()) {
+		t.Errorf("got %v from\n%s", err, r.html())
+	}
+	if err := loop.Run(Rerun("unknown")); err == nil {
+		t.Error("an unknown ID is no error")
+	}
+	if loop.Run(bank(false), r.Replay()) == nil || loop.Run(bank(true), Run(bank(true)).Replay()) != nil {
+		t.Error("Replay does not follow its report")
+	}
+	if err := markup.Check(r.html() + Run(fetchers(4, 1)).html()); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -21,6 +21,9 @@ type explorer struct {
 	smallest *trial          // of those that failed
 	timers   []time.Duration // lengths of the program's own timers
 	endless  bool            // a run had to be cut short, so no more are begun
+
+	influences       influenceList
+	countedGoroutine bool
 }
 
 func (x *explorer) explore() {
@@ -34,7 +37,8 @@ func (x *explorer) explore() {
 		t := x.smallest
 		r.Failure = &Failure{Err: t.err, Schedule: t.schedule(), Lines: splitLines(t.output), calls: describeCalls(t.calls)}
 	}
-	r.Complete = r.Complete && !r.unsteady && !x.endless
+	r.Uncontrolled, r.cutShort = x.influences.all(), x.endless
+	r.Complete = r.Complete && r.controlled() && !x.endless
 	slices.SortStableFunc(r.Orders, func(a, b Order) int { return cmp.Compare(b.Count, a.Count) })
 }
 
@@ -53,13 +57,5 @@ func (x *explorer) count(t trial) {
 		r.Orders[i].Failed++
 		r.Failed++
 		x.keepIfSmaller(t)
-	}
-}
-
-// checkRepeats runs t's schedule again. A program that keeps state between runs,
-// or rolls dice of its own, would have its differences blamed on the schedules.
-func (x *explorer) checkRepeats(t trial) {
-	if !x.endless && !x.try(t.schedule().latency).repeats(t) {
-		x.report.unsteady = true
 	}
 }

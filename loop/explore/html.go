@@ -2,18 +2,17 @@ package explore
 
 import (
 	"fmt"
-	"html"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/markup"
 	"github.com/loopbook/loopbook/internal/phrase"
 )
 
-// Only inline styles survive in a notebook that is not trusted. The tints are
-// translucent and the text keeps the page's colour, so both themes work.
+// The tints are translucent and the text keeps the page's colour, so both themes
+// work. A sanitized export drops the styles, and the report must read without them.
 const (
-	chipStyle   = "display:inline-block;margin:1px 2px;padding:0 5px;border-radius:4px;font-family:Menlo,Consolas,monospace;font-size:12px;white-space:pre;"
+	chipStyle   = "display:inline-block;margin:1px 2px;padding:0 5px;border-radius:4px;font-family:Menlo,Consolas,monospace;font-size:90%;white-space:pre;"
 	steadyStyle = chipStyle + "border:1px solid rgba(128,128,128,0.15);background-color:rgba(128,128,128,0.15)"
-	cellStyle   = "padding:2px 8px 2px 0;vertical-align:baseline;max-width:none;"
 )
 
 // tints tell the lines that move apart, so that the eye can follow one from row to row.
@@ -21,34 +20,40 @@ var tints = [...]string{"0,114,178", "230,159,0", "0,158,115", "204,121,167", "8
 
 // MIMEBundle is how a notebook shows the report.
 func (r *Report) MIMEBundle() map[string]any {
-	return map[string]any{"text/html": r.html(), "text/plain": r.String()}
+	text := r.String()
+	if r.Failure != nil {
+		text += "\nTo watch it: " + r.hint()
+	}
+	return map[string]any{"text/html": r.html(), "text/plain": text}
 }
 
 func (r *Report) html() string {
 	var b strings.Builder
-	// The classes keep Jupyter from reading a user's dollar signs as mathematics.
-	b.WriteString(`<div class="loopbook-report tex2jax_ignore mathjax_ignore" style="line-height:1.6">`)
-	fmt.Fprintf(&b, `<div><b>%s</b> %s</div>`, r.headline(), html.EscapeString(r.coverage()))
+	b.WriteString(`<div class="loopbook-report" style="line-height:1.6">`)
+	fmt.Fprintf(&b, `<div><b>%s</b> %s</div>`, r.headline(), markup.Text(r.coverage()))
 	for _, caveat := range r.caveats() {
-		writeCallout(&b, "#e69f00", caveat, "")
+		writeCallout(&b, "230,159,0", caveat, "")
 	}
 	p := newPrecedence(r.Orders)
 	styles := p.styles()
 	r.writeOrders(&b, styles)
 	title := ""
-	for _, fact := range p.facts() {
+	for _, fact := range r.facts(p) {
 		if fact.title != title {
 			title = fact.title
 			fmt.Fprintf(&b, `<div style="margin-top:4px"><b>%s</b></div>`, title)
 		}
-		fmt.Fprintf(&b, `<div>%s</div>`, chips(fact.lines, styles, strings.Trim(fact.separator, "|")+" "))
+		fmt.Fprintf(&b, `<div>%s</div>`, chips(fact.lines, styles, " "+fact.separator+" "))
 	}
 	verdict, detail := r.verdict()
-	if r.Failure == nil {
-		writeCallout(&b, "#2b83dc", "✓ "+verdict, detail)
-	} else {
-		writeCallout(&b, "#d55e00", "✗ "+verdict, detail)
-		b.WriteString(`<div>To watch it: <code>tutorial.Show(program, explore.Replay(report.Failure.Schedule))</code></div>`)
+	switch {
+	case r.Failure != nil:
+		writeCallout(&b, "213,94,0", "✗ "+verdict, detail)
+		fmt.Fprintf(&b, `<div>To watch it: <code>%s</code></div>`, r.hint())
+	case r.controlled():
+		writeCallout(&b, "43,131,220", "✓ "+verdict, detail)
+	default:
+		writeCallout(&b, "128,128,128", verdict, detail)
 	}
 	return b.String() + `</div>`
 }
@@ -58,21 +63,22 @@ func (r *Report) writeOrders(b *strings.Builder, styles map[string]string) {
 	if len(orders) == 0 {
 		return
 	}
-	const row = `<tr style="background-color:transparent"><td style="` + cellStyle + `text-align:right;white-space:nowrap">%s</td>` +
-		`<td style="` + cellStyle + `text-align:left">%s</td></tr>`
-	b.WriteString(`<table style="margin:6px 0;font-size:13px;table-layout:auto">`)
+	var rows []markup.Row
 	for _, order := range orders {
-		lines := chips(order.Lines, styles, "")
+		lines := chips(order.Lines, styles, hiddenBar)
 		if order.Failed > 0 {
-			lines += ` <b style="color:#d55e00;white-space:nowrap">✗ ` + order.failures() + `</b>`
+			lines += ` <b style="white-space:nowrap">✗ ` + order.failures() + `</b>`
 		}
-		fmt.Fprintf(b, row, phrase.Number(order.Count)+" ×", lines)
+		rows = append(rows, markup.Row{Cells: []string{phrase.Number(order.Count) + "×", lines}})
 	}
 	if more != "" {
-		fmt.Fprintf(b, row, "", more)
+		rows = append(rows, markup.Row{Cells: []string{"", more}})
 	}
-	b.WriteString(`</table>`)
+	b.WriteString(markup.Table(rows))
 }
+
+// hiddenBar parts two chips where their borders have been dropped.
+const hiddenBar = ` <span style="display:none">| </span>`
 
 // styles marks the lines that change places, or that some runs lack.
 func (p *precedence) styles() map[string]string {
@@ -103,12 +109,11 @@ func chips(lines []string, styles map[string]string, separator string) string {
 		if style == "" {
 			style = steadyStyle
 		}
-		texts[i] = fmt.Sprintf(`<code style="%s">%s</code>`, style, html.EscapeString(text))
+		texts[i] = fmt.Sprintf(`<code style="%s">%s</code>`, style, markup.Text(text))
 	}
 	return strings.Join(texts, separator)
 }
 
 func writeCallout(b *strings.Builder, colour, bold, plain string) {
-	fmt.Fprintf(b, `<div style="margin:6px 0;padding:2px 8px;border-left:4px solid %s"><b>%s</b> %s</div>`,
-		colour, html.EscapeString(bold), html.EscapeString(plain))
+	fmt.Fprintf(b, `<div style="margin:6px 0">%s</div>`, markup.Box(colour, "<b>"+markup.Text(bold)+"</b> "+markup.Text(plain)))
 }

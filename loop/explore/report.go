@@ -1,17 +1,29 @@
 package explore
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loopbook/loopbook/loop"
+)
 
 // A Report is what [Run] found. As a cell's last expression it shows itself.
 type Report struct {
 	Schedules int // how many were tried
 	// Complete says that these were all: every order in which the I/O calls and
-	// the program's timers can finish, one by one or together.
+	// the program's timers can finish, one by one or together, of a program
+	// that was seen to depend on nothing else.
 	Complete bool
-	Orders   []Order  // the distinct outputs, the commonest first
-	Failed   int      // how many schedules ended in an error
-	Failure  *Failure // the smallest of them, or nil
+	// Uncontrolled names what else the program used: goroutines, loop.Blocking, real
+	// timers, the real time, random numbers, the order of a map, a select, real I/O.
+	// In compiled code only the first two can be seen.
+	Uncontrolled []string
+	Orders       []Order  // the distinct outputs, the commonest first
+	Failed       int      // how many schedules ended in an error
+	Failure      *Failure // the smallest of them, or nil
 
+	program  loop.Coro
+	name     string
+	cutShort bool
 	seed     int
 	usesIO   bool
 	unsteady bool   // one schedule gave two results
@@ -38,9 +50,15 @@ type Failure struct {
 	calls string // the schedule in words
 }
 
+func (r *Report) controlled() bool { return len(r.Uncontrolled) == 0 && !r.unsteady }
+
 // Always reports whether every schedule that was tried printed these lines, in
-// this order. Other lines may come between them.
+// this order. Other lines may come between them. It is false if the schedules
+// alone did not decide what the program does.
 func (r *Report) Always(lines ...string) bool {
+	if !r.controlled() {
+		return false
+	}
 	for _, order := range r.Orders {
 		rest := order.Lines
 		for _, line := range lines {

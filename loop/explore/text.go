@@ -35,7 +35,7 @@ func (r *Report) String() string {
 	if more != "" {
 		fmt.Fprintf(&b, "%7s  %s\n", "", more)
 	}
-	for _, fact := range newPrecedence(r.Orders).facts() {
+	for _, fact := range r.facts(newPrecedence(r.Orders)) {
 		fmt.Fprintf(&b, "%s: %s\n", fact.title, strings.Join(shown(fact.lines), " "+fact.separator+" "))
 	}
 	verdict, detail := r.verdict()
@@ -52,6 +52,10 @@ func (r *Report) headline() string {
 
 func (r *Report) coverage() string {
 	switch {
+	case !r.controlled():
+		return "Other orders may exist."
+	case r.cutShort:
+		return "The search stopped at a run that did not end."
 	case !r.usesIO:
 		return `The program awaits no explore.IO, so nothing varies: a Sleep always takes the same time. Await explore.IO("name") wherever real I/O would be.`
 	case r.Complete:
@@ -62,6 +66,9 @@ func (r *Report) coverage() string {
 
 func (r *Report) caveats() (texts []string) {
 	switch {
+	case len(r.Uncontrolled) > 0:
+		texts = append(texts, "explore did not control "+phrase.List(r.Uncontrolled)+
+			". It varies only how long each explore.IO takes, so these runs show what can happen, and not what must.")
 	case r.unsteady:
 		texts = append(texts, "Do not trust this report: the same schedule gave two different results. "+
 			"The program must make its variables afresh in each run, and use no random numbers, real time or goroutines.")
@@ -153,8 +160,14 @@ type fact struct {
 	lines            []string
 }
 
-func (p *precedence) facts() (facts []fact) {
+func (r *Report) facts(p *precedence) (facts []fact) {
+	if !r.controlled() {
+		return nil
+	}
 	title := "Always in this order"
+	if !r.Complete {
+		title = "In this order in every schedule that was tried"
+	}
 	if p.clipped {
 		title += fmt.Sprintf(" (of the first %d lines)", maxCompared)
 	}

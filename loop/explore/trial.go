@@ -43,6 +43,9 @@ func (t trial) repeats(first trial) bool {
 func (x *explorer) try(latency func(call int) time.Duration, opts ...loop.Option) trial {
 	d, ended := &dealer{latency: latency}, make(chan ending, 1)
 	err := host.Steps.Spend(runBudget, func(ctx context.Context) {
+		if host.Influences != nil {
+			defer host.Influences.Watch(x.influences.note)()
+		}
 		ended <- run(x.program, append(opts, d.install, loop.WithContext(ctx)))
 	})
 	if _, overrun := errors.AsType[*host.Overrun](err); overrun {
