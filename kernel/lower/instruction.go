@@ -8,6 +8,7 @@ import (
 )
 
 func (f *function) lowerInstruction(instr ssa.Instruction) {
+	f.noteInfluence(instr)
 	switch instr := instr.(type) {
 	case *ssa.Jump:
 		f.jump(instr.Block(), 0)

@@ -30,7 +30,7 @@ func Connect(c Console) {
 	console.Store(&c)
 	installHost.Do(func() {
 		host.Seal(kernel{})
-		host.Steps = kernel{}
+		host.Steps, host.Influences = kernel{}, kernel{}
 	})
 	log.SetOutput(Stderr())
 	typed.discard()

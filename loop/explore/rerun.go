@@ -19,7 +19,12 @@ func (r *Report) Replay() loop.Option {
 
 // A report cannot know what its program or itself is called, or whether they
 // have names at all. So the line that it offers finds both by an ID.
-var shownFailures sync.Map // ID → *Report
+var shownFailures sync.Map // ID → rerun
+
+type rerun struct {
+	program  loop.Coro
+	schedule Schedule
+}
 
 // Rerun returns the program and the schedule of a failure that a report has
 // shown in a notebook. The report gives the line to paste:
@@ -27,7 +32,7 @@ var shownFailures sync.Map // ID → *Report
 //	tutorial.Show(explore.Rerun("5f1d0c3a"))
 func Rerun(id string) (loop.Coro, loop.Option) {
 	if r, found := shownFailures.Load(id); found {
-		return r.(*Report).program, r.(*Report).Replay()
+		return r.(rerun).program, Replay(r.(rerun).schedule)
 	}
 	return func(*loop.Task) error {
 		return fmt.Errorf("explore: no report has shown failure %q since the kernel started: run the cell with explore.Run, and paste its line", id)
@@ -38,6 +43,6 @@ func Rerun(id string) (loop.Coro, loop.Option) {
 func (r *Report) hint() string {
 	f := r.Failure
 	id := fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, r.name, f.Err, f.Schedule, f.Lines)))
-	shownFailures.Store(id, r)
+	shownFailures.Store(id, rerun{r.program, f.Schedule})
 	return fmt.Sprintf("tutorial.Show(explore.Rerun(%q))", id)
 }
