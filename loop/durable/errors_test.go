@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/loopbook/loopbook/loop"
 )
@@ -35,7 +36,11 @@ func (e *fieldError) Unwrap() error { return e.cause }
 func sampleErrors() []error {
 	_, missing := os.Open("testdata/missing")
 	_, notNumber := strconv.Atoi("x")
+	timedOut := virtually(loop.WaitFor(1, func(t *loop.Task) error {
+		return errors.Join(t.Await(loop.Sleep(2)), errNoFile, &declinedError{9})
+	}))
 	return []error{
+		timedOut,
 		io.EOF, errors.New("EOF"), errNoUser, errNoFile, errors.New("not found"), statusError{503}, statusError{404}, &declinedError{51},
 		missing, notNumber, &url.Error{Op: "Get", URL: "u", Err: os.ErrDeadlineExceeded},
 		fmt.Errorf("reading: %w", io.EOF), fmt.Errorf("%w or %w", errNoFile, statusError{503}), fmt.Errorf("flat: %v", errNoUser),
@@ -143,10 +148,28 @@ func TestAnErrorPassesThroughANestedWorkflow(t *testing.T) {
 	}
 }
 
+func TestAWrappedCancellationIsNoFailure(t *testing.T) {
+	store := openStore(t, inMemory)
+	wordy := Do("a", func(t *loop.Task) error { return fmt.Errorf("waiting: %w", t.Await(loop.Sleep(time.Hour))) })
+	for range 2 {
+		must(t, virtually(store.Workflow("w", loop.Group(func(t *loop.Task, g *loop.TaskGroup) error {
+			defer g.Spawn(wordy).Cancel()
+			return t.Await(loop.Sleep(time.Second))
+		}))))
+	}
+}
+
 type streamError struct{ rest chan int }
 
 func (streamError) Error() string   { return "cut off" }
 func (streamError) Retryable() bool { return true }
+func (streamError) As(target any) bool {
+	declined, ok := target.(**declinedError)
+	if ok {
+		*declined = &declinedError{1}
+	}
+	return ok
+}
 
 func TestWhatAsCannotRebuildIsRefused(t *testing.T) {
 	var ran journal
@@ -157,7 +180,11 @@ func TestWhatAsCannotRebuildIsRefused(t *testing.T) {
 		}
 	}
 	cutOff := streamError{make(chan int)}
-	for mentions, target := range map[string]any{"value.rest, of type chan int": new(streamError), "ask for durable.streamError": new(interface{ Retryable() bool })} {
+	for mentions, target := range map[string]any{
+		"value.rest, of type chan int": new(streamError),
+		"ask for durable.streamError":  new(interface{ Retryable() bool }),
+		"only the As method":           new(*declinedError),
+	} {
 		store := openStore(t, inMemory)
 		for range 2 {
 			wantError(t, virtually(store.Workflow("w", asking(cutOff, target))), ErrUnstorable, "step 1", mentions)

@@ -26,7 +26,7 @@ func (r *run) halt(cause error) {
 	if r.cause != nil {
 		return
 	}
-	r.cause = cause
+	r.cause, r.unwound = cause, r.scope.Tasks()
 	r.wakeCaller()
 	for _, tm := range r.timers {
 		tm.disarm()
@@ -67,7 +67,6 @@ const maxUnwindRounds = 100
 // unwind ends the workflow's tasks, and waits for its steps to clean up: the
 // next runner must not find one still at work.
 func (r *run) unwind() {
-	var unwound []*loop.Task
 	for round := range maxUnwindRounds {
 		tasks := r.scope.Tasks()
 		if len(tasks) == 0 {
@@ -78,7 +77,7 @@ func (r *run) unwind() {
 				t.Cancel()
 			}
 		}
-		unwound = append(unwound, tasks...)
+		r.unwound = append(r.unwound, tasks...)
 		idle := false
 		r.scope.WhenIdle(func() { idle = true; r.wakeCaller() })
 		r.waitUntil("the workflow's tasks to end", func() bool { return idle })
@@ -90,7 +89,7 @@ func (r *run) unwind() {
 
 	// These errors only echo the cause, which the caller is about to return.
 	if !r.returned {
-		r.stepTasks = append(append(r.stepTasks, r.root), unwound...)
+		r.stepTasks = append(append(r.stepTasks, r.root), r.unwound...)
 	}
 	for _, t := range r.stepTasks {
 		_ = t.Err()

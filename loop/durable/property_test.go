@@ -26,7 +26,12 @@ type ordeal struct {
 func (o *ordeal) live(program *node, crash ...WorkflowOption) (*life, error) {
 	o.lives++
 	l := &life{number: o.lives, seed: uint64(o.lives), grain: time.Second, ran: map[int]int{}}
-	return l, virtually(o.store.Workflow("w", l.coro(program), append(crash, o.opts...)...))
+	warn := loop.OnWarning(func(message string, err error) {
+		if err == nil || stopsRun(err) { // a program may well abandon a task that fails
+			o.faults = append(o.faults, fmt.Errorf("life %d, %v: %s", o.lives, program, message))
+		}
+	})
+	return l, loop.Run(o.store.Workflow("w", l.coro(program), append(crash, o.opts...)...), loop.VirtualClock(), loop.SlowAfter(0), warn)
 }
 
 // recoverFrom takes a new workflow through the crashes and on to its end. It

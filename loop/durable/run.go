@@ -41,8 +41,9 @@ type run struct {
 	arming              bool         // the timer that is being set is the run's own
 	stepTasks           []*loop.Task // that are ending, and whose errors are still to be read
 
-	cause    error // why the run has halted; nil until it does
-	returned bool  // it halted because the body returned an outcome
+	cause    error        // why the run has halted; nil until it does
+	returned bool         // it halted because the body returned an outcome
+	unwound  []*loop.Task // the workflow's tasks that were left then
 }
 
 func newRun(s *Store, id string, caller *loop.Task, chosen settings) *run {

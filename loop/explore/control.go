@@ -7,6 +7,7 @@ import (
 	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/loop/internal/coroutine"
 )
 
 // Schedules vary the latencies of IO and nothing else. Whatever else can change
@@ -73,7 +74,7 @@ func (l *influenceList) observe(e loop.TraceEvent) {
 
 func nowhere() host.Position { return host.Position{} }
 
-// A goroutineCount is all that compiled code can be watched by: whether the
+// A goroutineCount notes, where there is no kernel to ask, whether the
 // process started a goroutine while a task or callback of the program ran.
 type goroutineCount struct {
 	sample [1]metrics.Sample
@@ -86,7 +87,7 @@ func (c *goroutineCount) observe(e loop.TraceEvent) {
 	case trace.TaskStarted, trace.TaskResumed, trace.CallbackStarted:
 		c.before = c.read()
 	case trace.TaskPaused, trace.TaskFinished, trace.CallbackEnded:
-		c.rose = c.rose || e.Wait.Kind != trace.ForThread && c.read() > c.before
+		c.rose = c.rose || e.Wait.Kind != trace.ForThread && int64(c.read()-c.before) > 0
 	default:
 	}
 }
@@ -94,7 +95,7 @@ func (c *goroutineCount) observe(e loop.TraceEvent) {
 func (c *goroutineCount) read() uint64 {
 	c.sample[0].Name = "/sched/goroutines-created:goroutines"
 	metrics.Read(c.sample[:])
-	return c.sample[0].Value.Uint64()
+	return c.sample[0].Value.Uint64() - coroutine.Goroutines.Load()
 }
 
 // compiledRepeats is how often a schedule is run again to learn what no witness can tell.

@@ -2,6 +2,7 @@ package coroutine
 
 import (
 	"runtime"
+	"sync/atomic"
 
 	"github.com/loopbook/loopbook/internal/goroutine"
 	"github.com/loopbook/loopbook/internal/host"
@@ -9,6 +10,9 @@ import (
 
 // maxIdle bounds the goroutines that a pool keeps for later coroutines.
 const maxIdle = 256
+
+// Goroutines counts those that all pools have made, to tell them from the user's.
+var Goroutines atomic.Uint64
 
 // A Pool holds the goroutines of one loop's coroutines.
 type Pool struct {
@@ -42,6 +46,7 @@ func (p *Pool) Start(c *Coroutine, body, ended func()) {
 		w, p.idle = p.idle[last], p.idle[:last]
 	} else {
 		w = &worker{pool: p, run: p.run}
+		Goroutines.Add(1)
 		w.start(w.serve)
 	}
 	c.worker, w.body, w.ended, w.state, w.killed = w, body, ended, busy, false

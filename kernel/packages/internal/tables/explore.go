@@ -20,6 +20,7 @@ var exploreTable = []Package{
 		Values: []Symbol{
 			{"IO", loop_explore.IO},
 			{"Replay", loop_explore.Replay},
+			{"Rerun", loop_explore.Rerun},
 			{"Run", loop_explore.Run},
 			{"Schedules", loop_explore.Schedules},
 			{"Seed", loop_explore.Seed},

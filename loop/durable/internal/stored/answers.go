@@ -28,7 +28,7 @@ type question struct {
 	step                   int64
 	node                   int
 	targetType, targetText string
-	alike                  bool // the error has that type and text too
+	doubtful               bool // with no original, the answer might wrongly be true
 }
 
 type asked struct {
@@ -59,7 +59,7 @@ func (a *Answers) answer(q question, target error, decide func() bool) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.given[key] = answer
-	if !found && (answer || q.alike) { // any other is false again with no help
+	if !found && (answer || q.doubtful) { // any other is false again with no help
 		if a.unsaved == nil {
 			a.unsaved = map[string]string{}
 		}

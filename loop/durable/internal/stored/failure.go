@@ -3,8 +3,12 @@ package stored
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
+
+	"github.com/loopbook/loopbook/loop"
 )
 
 // A Failure is an error as a checkpoint holds it.
@@ -118,7 +122,7 @@ func describe(err error) (n node, original error, holds []error) {
 	if e, ok := err.(interface{ Temporary() bool }); ok {
 		n.Temporary = e.Temporary()
 	}
-	if !isPlain(t) {
+	if !isPlain(n.Type) {
 		var flaw error
 		if n.Value, holds, flaw = takeApart(err); flaw != nil {
 			n.Flaw = flaw.Error()
@@ -129,8 +133,8 @@ func describe(err error) (n node, original error, holds []error) {
 
 // isPlain is true of what errors.New, errors.Join and fmt.Errorf make. No code
 // can name those types, so their fields need not be kept.
-func isPlain(t reflect.Type) bool {
-	return t.Kind() == reflect.Pointer && (t.Elem().PkgPath() == "errors" || t.Elem().PkgPath() == "fmt")
+func isPlain(typeName string) bool {
+	return strings.HasPrefix(typeName, "*errors.") || strings.HasPrefix(typeName, "*fmt.")
 }
 
 // Decode returns the error for a workflow to look at. What errors.Is tells the
@@ -182,7 +186,20 @@ func (d *decodedFailure) build() {
 				d.errs[i] = value.Interface().(error)
 			}
 		}
+		// The loop takes a cancellation in any other wrapper for a failure.
+		if wraps := d.all(n.Wraps); isPlain(n.Type) && errors.Is(errors.Join(wraps...), loop.ErrCancelled) {
+			d.errs[i] = wrap(n.Message, wraps)
+		}
 	}
+}
+
+// wrap returns an error with just this message, that wraps errs.
+func wrap(message string, errs []error) error {
+	args := []any{message}
+	for _, err := range errs {
+		args = append(args, err)
+	}
+	return fmt.Errorf("%s"+strings.Repeat("%.0w", len(errs)), args...)
 }
 
 func (d *decodedFailure) all(indexes []int) (errs []error) {

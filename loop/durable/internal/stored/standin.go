@@ -1,6 +1,7 @@
 package stored
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -58,15 +59,16 @@ func (s *standIn) Is(target error) bool {
 		return true
 	}
 	q.targetText = target.Error()
-	q.alike = q.targetType == s.node.Type && q.targetText == s.node.Message
+	alike := q.targetType == s.node.Type && q.targetText == s.node.Message
+	q.doubtful = alike || len(s.node.Holds) > 0
 	return s.answers.answer(q, target, func() bool {
 		if other, ok := target.(interface{ self() *standIn }); ok {
 			if target = other.self().original; target == nil {
-				return q.alike
+				return alike
 			}
 		}
 		if s.original == nil {
-			return q.alike && s.resembles(target) || s.rebuiltMatches(target)
+			return alike && s.resembles(target) || s.rebuiltMatches(target)
 		}
 		m, isMatcher := s.original.(matcher)
 		return canCompare(target) && s.original == target || isMatcher && m.Is(target)
@@ -110,8 +112,8 @@ func (s *standIn) rebuiltMatches(target error) bool {
 	t := reflect.TypeOf(target)
 	if t.String() != s.node.Type {
 		known, found := matcherTypes.Load(s.node.Type)
-		if !found {
-			return false
+		if !found { // a method that comes with As mostly asks the errors in its fields
+			return slices.Contains(s.node.Methods, "As") && errors.Is(errors.Join(s.all(s.node.Holds)...), target)
 		}
 		t = known.(reflect.Type)
 	}
@@ -137,13 +139,47 @@ func (s *standIn) rebuild(t reflect.Type) (reflect.Value, error) {
 // As rebuilds the error as the target's type. Where it would match and cannot
 // be rebuilt, false would be a wrong answer, so that is noted as a Refusal.
 func (s *standIn) As(target any) bool {
-	into := reflect.ValueOf(target).Elem()
-	if into.Kind() == reflect.Interface {
+	switch into := reflect.ValueOf(target).Elem(); {
+	case into.Type().String() == s.node.Type:
+		return s.asItself(into)
+	case into.Kind() == reflect.Interface && s.hasMethodsOf(into.Type()):
 		return s.asInterface(into)
+	case slices.Contains(s.node.Methods, "As"):
+		return s.asByMethod(into)
 	}
-	if into.Type().String() != s.node.Type {
+	return false
+}
+
+// asByMethod stands in for the error's own As method, which it can only if that
+// finds its answer among the errors in its fields.
+func (s *standIn) asByMethod(into reflect.Value) bool {
+	q := question{step: s.step, node: s.index, targetType: "as " + into.Type().String()}
+	held := errors.Join(s.all(s.node.Holds)...)
+	matches := s.answers.answer(q, s.errs[s.index], func() bool {
+		if original, ok := s.original.(interface{ As(any) bool }); ok {
+			return original.As(reflect.New(into.Type()).Interface())
+		}
+		return errors.As(held, reflect.New(into.Type()).Interface())
+	})
+	if !matches {
 		return false
 	}
+	if found := reflect.New(into.Type()); errors.As(held, found.Interface()) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.rebuilt = found.Elem()
+		into.Set(s.rebuilt)
+		return true
+	}
+	return s.refuse(fmt.Sprintf("errors.As asks for %s, which only the As method of %s can make; look at it inside the step", into.Type(), s.node.Type))
+}
+
+func (s *standIn) refuse(reason string) bool {
+	s.answers.refusal.CompareAndSwap(nil, &Refusal{Step: s.step, Reason: reason})
+	return false
+}
+
+func (s *standIn) asItself(into reflect.Value) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.rebuilt.IsValid() || s.rebuilt.Type() != into.Type() {
@@ -164,17 +200,19 @@ type netStandIn struct{ *wrapStandIn }
 func (s netStandIn) Timeout() bool   { return s.node.Timeout }
 func (s netStandIn) Temporary() bool { return s.node.Temporary }
 
-func (s *standIn) asInterface(into reflect.Value) bool {
-	for method := range into.Type().Methods() {
+func (s *standIn) hasMethodsOf(t reflect.Type) bool {
+	for method := range t.Methods() {
 		if !slices.Contains(s.node.Methods, method.Name) {
 			return false
 		}
 	}
+	return true
+}
+
+func (s *standIn) asInterface(into reflect.Value) bool {
 	if value := reflect.ValueOf(netStandIn{&wrapStandIn{s}}); value.Type().Implements(into.Type()) {
 		into.Set(value)
 		return true
 	}
-	s.answers.refusal.CompareAndSwap(nil, &Refusal{Step: s.step, Reason: fmt.Sprintf(
-		"errors.As asks for the interface %s, whose methods a replay could not find; ask for %s", into.Type(), s.node.Type)})
-	return false
+	return s.refuse(fmt.Sprintf("errors.As asks for the interface %s, whose methods a replay could not find; ask for %s", into.Type(), s.node.Type))
 }
