@@ -21,7 +21,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.remote.webelement import WebElement
 
-from sandbox import BINARY, environment, free_port, run, stop, wait_for
+from sandbox import BINARY, PATIENCE, environment, free_port, run, stop, wait_for
 
 SLIDE_SIZE = (1280, 720)
 SLIDE = "section.present > section.present"
@@ -170,7 +170,7 @@ class Lab(Page):
             self.wait_until_run()
 
     def wait_until_run(self) -> None:
-        wait_for(lambda: not self.js("return window.running"), "the cells to finish", 300)
+        wait_for(lambda: not self.js("return window.running"), "the cells to finish", 5 * PATIENCE)
 
     def cell(self, cell: int | str) -> WebElement:
         """Return a cell's element, scrolled into view."""
@@ -256,7 +256,7 @@ class Slides(Page):
         self.press(Keys.END)
         wait_for(lambda: self.position() == len(self.find_all(".slides > section > section")), "the last slide")
         self.press("r")
-        wait_for(lambda: "have run" in self.notice() or "failed" in self.notice(), "the cells to finish", 300)
+        wait_for(lambda: "have run" in self.notice() or "failed" in self.notice(), "the cells to finish", 5 * PATIENCE)
 
     def notice(self) -> str:
         return self.js("return document.querySelector('.loopbook-notice')?.textContent ?? ''")

@@ -18,6 +18,8 @@ export async function present(app) {
   const notes = new Notes(deck);
   keepFitted(deck);
   followLinks(deck);
+  for (const event of ["keydown", "pointerdown"]) addEventListener(event, dismissNotice, true);
+  deck.onMove(dismissNotice);
   listenForKeys({
     h: () => hint(app, deck),
     r: () => runEarlierCells(app, deck),
@@ -73,7 +75,7 @@ function hint(app, deck) {
 }
 
 async function runEarlierCells(app, deck) {
-  say("Running the cells before this slide…", Infinity);
+  say("Running the cells before this slide…");
   const selected = deck.notebook.activeCell;
   deck.select(deck.cells[0]);
   const running = app.commands.execute("notebook:run-all-above");
@@ -81,9 +83,13 @@ async function runEarlierCells(app, deck) {
   say((await running) === false ? "A cell before this slide failed." : "The cells before this slide have run.");
 }
 
-function say(text, seconds = 5) {
-  document.querySelector(".loopbook-notice")?.remove();
+// say shows a notice until the presenter's next key or click.
+function say(text) {
+  dismissNotice();
   const notice = Object.assign(document.createElement("div"), { className: "loopbook-notice", role: "status", textContent: text });
   document.querySelector(".reveal").append(notice);
-  if (seconds < Infinity) setTimeout(() => notice.remove(), 1000 * seconds);
+}
+
+function dismissNotice() {
+  document.querySelector(".loopbook-notice")?.remove();
 }
