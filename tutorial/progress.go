@@ -108,7 +108,8 @@ func init() { cellwatch.Begin = watchCell }
 func watchCell(source string) (end func(failed bool)) {
 	before := attemptsMade.Load()
 	return func(failed bool) {
-		if attemptsMade.Load() == 0 && !(failed && strings.Contains(source, "tutorial.")) {
+		mayBeFailedAnswer := failed && strings.Contains(source, "tutorial.")
+		if attemptsMade.Load() == 0 && !mayBeFailedAnswer {
 			return // no verdict is at stake, so the exercises need not be read
 		}
 		w := theWorkbook()
