@@ -102,7 +102,7 @@ func (a *assembler) opening(s span) Step {
 		step.Lane = a.lane(b.actor)
 	}
 	if step.Kind == Turn {
-		step.Tracks[step.Lane].State, step.Tracks[step.Lane].Wait = Running, ""
+		step.Tracks[step.Lane] = Track{State: Running, Alarm: step.Tracks[step.Lane].Alarm}
 	}
 	for _, w := range b.wakes {
 		arrow := Wake{Lane: a.lane(w.task), Cancels: w.cancels, Delay: max(0, a.stepOf[w.before]-a.stepOf[b.index]-1)}
@@ -137,7 +137,7 @@ func (a *assembler) foldedStep(s span) Step {
 		return step
 	}
 	for lane := range step.Tracks {
-		step.Tracks[lane].Wait = "" // a lock may change hands meanwhile
+		step.Tracks[lane].Wait, step.Tracks[lane].Brief = "", "" // a lock may change hands meanwhile
 	}
 	if step.Why = saySkipped(step.Turns); lines > 0 {
 		step.Did = []string{saySkippedLines(lines)}
@@ -181,7 +181,7 @@ func (a *assembler) tracks() []Track {
 		} else if t.Waiting() && track.State != Ready {
 			track.State = Waiting
 			if _, own := a.lanes[t.ID]; own {
-				track.Wait = a.waitNow(t)
+				track.Wait, track.Brief = a.waitNow(t), a.waitInBrief(t)
 			}
 		}
 	}

@@ -135,6 +135,8 @@ func (h *hearing) hearTracks() {
 	for lane, track := range h.step.Tracks {
 		if name := h.story.Lanes[lane]; track.State == story.Waiting {
 			h.want(h.waitsFor(h.last, name, track.Wait), "%s's lane says %s", name, track.Wait)
+			h.want(strings.Contains(track.Wait, track.Brief) || strings.HasSuffix(track.Wait, strings.TrimPrefix(track.Brief, "held by")+" never released"),
+				"%s's lane says %s for %s", name, track.Brief, track.Wait)
 		}
 	}
 }

@@ -134,6 +134,7 @@ func (s Step) InLane() bool { return s.Kind == Turn || s.Kind == Aside }
 type Track struct {
 	State State
 	Wait  string // what a Waiting task waits for
+	Brief string // the same in few words, for where there is no room
 	Alarm bool   // a timer has just made it ready
 }
 

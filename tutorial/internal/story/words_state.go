@@ -123,6 +123,27 @@ func (w wording) waitNow(t *state.Task) string {
 	return w.held(w.wait(t.Wait, t.Awaited, t.Call), t.Wait.Kind, holders, w.hasEnded)
 }
 
+// waitInBrief keeps of waitNow what tells most.
+func (w wording) waitInBrief(t *state.Task) string {
+	switch o := w.state.Object(t.Wait.Object.ID); {
+	case t.Wait.Kind == trace.ForLock && o != nil && len(o.Holders) > 0:
+		return say("held by %s", w.holders(o.Holders))
+	case t.Wait.Kind == trace.ForGather:
+		return "Gather"
+	case t.Wait.Kind == trace.ForPermit:
+		return say("a permit")
+	case t.Wait.Kind == trace.ForValue:
+		return say("a value")
+	case t.Wait.Kind == trace.ForRoom:
+		return say("room")
+	case t.Wait.Kind == trace.ForJoin:
+		return "TaskDone"
+	case t.Wait.Kind == trace.ForThread:
+		return "Blocking"
+	}
+	return w.waitNow(t)
+}
+
 // waitThen says it as things stood at a pause.
 func (w wording) waitThen(pause *trace.Event) string {
 	wait := w.wait(pause.Wait, pause.Awaited, w.state.Task(pause.Task).Call)

@@ -95,6 +95,8 @@ func (l *layout) measure(step story.Step, x int) (c column, labelEnd int) {
 	case story.Polling, story.Skipped:
 		headings := stretchLabels(step)
 		c.width = max(c.width, plainWidth(headings[len(headings)-1])+l.gap+4)
+	case story.Aside: // it may have an instant to itself
+		c.width = max(c.width, boldWidth(story.Time(step.Start))-4)
 	case story.Stuck:
 		c.width = 64
 		for _, track := range step.Tracks {

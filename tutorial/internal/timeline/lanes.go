@@ -50,7 +50,7 @@ func (b *band) drawClock(c *canvas) {
 		c.rect("P", x, b.top, end-x, b.bottom-b.top, 5)
 		if text := story.Time(step.Start); x+4 >= free {
 			c.text("b", x+4, y, text)
-			free = x + 8 + plainWidth(text)
+			free = x + 6 + boldWidth(text)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (b *band) drawLane(c *canvas, lane int) {
 			c.rect("Y", x, y-4, b.columns[i].x+3-x, 8, 2) // however briefly, it stood in the queue
 			continue
 		}
-		for i+1 < len(b.steps) && b.steps[i+1].Tracks[lane] == (story.Track{State: track.State, Wait: track.Wait}) {
+		for i+1 < len(b.steps) && b.steps[i+1].Tracks[lane] == (story.Track{State: track.State, Wait: track.Wait, Brief: track.Brief}) {
 			i++
 		}
 		width := b.columns[i].end() - x
@@ -138,6 +138,9 @@ func (b *band) drawWait(c *canvas, lane, first, last int) {
 	}
 	start, end, y := b.columns[first].x-b.gap+4, b.columns[last].end(), b.laneY[lane]
 	cells := (width - 22) * 10 / plainCell
+	if phrase.Width(wait) > cells {
+		wait = b.steps[first].Tracks[lane].Brief
+	}
 	if wait == "" || cells < min(phrase.Width(wait), 12) {
 		c.path("W", start, y, "H%d", end)
 		return
