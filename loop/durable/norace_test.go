@@ -2,4 +2,4 @@
 
 package durable
 
-const defaultRecoveries = 10_000
+const defaultRecoveries = 4000

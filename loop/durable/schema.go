@@ -146,10 +146,16 @@ func (db *database) checkPages() error {
 // prepareStatements also finds a table or a column that has gone.
 func (db *database) prepareStatements() (err error) {
 	db.statements = map[string]*sql.Stmt{}
-	for _, query := range []string{
+	queries := []string{
 		selectWorkflows, selectWorkflow, selectCheckpoints, selectStarts,
 		replaceHeader, insertCheckpoint, insertStart, deleteCheckpoints, deleteStarts, deleteWorkflow,
-	} {
+	}
+	if _, err := db.version(db.sql); err != nil {
+		return err
+	} else if db.current {
+		queries = append(queries, selectDetails, insertDetail, deleteDetails)
+	}
+	for _, query := range queries {
 		if db.statements[query], err = db.sql.Prepare(query); err != nil {
 			return unreadable(db.path, err)
 		}
@@ -157,8 +163,8 @@ func (db *database) prepareStatements() (err error) {
 	return nil
 }
 
-// in returns a statement for use in tx. Those of the details table are prepared
-// as they are needed, because the file may have had no such table when it was opened.
+// in returns a statement for use in tx. It is prepared on the spot if the
+// file has gained its table since it was opened.
 func (db *database) in(tx *sql.Tx, query string) (*sql.Stmt, error) {
 	if statement := db.statements[query]; statement != nil {
 		return tx.Stmt(statement), nil
