@@ -38,13 +38,13 @@ func HasReceiver[T any](c chan<- T) bool {
 // These mirror the beginnings of the runtime's timers, timer, hchan and sudog.
 type (
 	timerHeap struct {
-		lock    uintptr
+		_       uintptr
 		entries *timerEntry
 		length  int
 	}
 	timerEntry struct {
 		timer *runtimeTimer
-		when  int64
+		_     int64
 	}
 	runtimeTimer struct {
 		lock         uintptr
