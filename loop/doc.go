@@ -45,12 +45,11 @@
 //
 // # Futures
 //
-// A paused task is in no queue. It has left its name with a future: an outcome
+// A paused task is in no queue. It has become the waiter of a future: an outcome
 // that is not there yet, such as a timer's end or another task's. When the future
-// is completed, it queues those who left their names. It never runs them at once.
-// That one rule explains most orders that surprise people. [Promise] is a future
-// that you complete yourself, and [Lock], [Event], [Semaphore] and [Queue] are
-// made of nothing else.
+// is completed, it queues its waiters. It never runs them at once. That one rule
+// explains most orders that surprise people. [Promise] is a future that you
+// complete yourself, and [Lock], [Event], [Queue] and their kin are made of nothing else.
 //
 // So tasks start in a fixed order, that of their spawning, and finish in whatever
 // order their waits end. Package durable builds on the first half of that sentence,
@@ -65,6 +64,18 @@
 //
 // # Reading the source
 //
-// Begin with task.go, then promise.go, sleep.go, run.go and gather.go. Package toy
-// is the same idea in a tenth of the code, with the faults that this package mends.
+// Six files hold the whole idea. Each begins with what it adds to the toy loop
+// of the course's notebook 01, which is package toy.
+//
+//  1. loop.go: the ready queue, and a turn
+//  2. task.go: a coroutine that pauses, and is resumed
+//  3. future.go: what it pauses on
+//  4. sleep.go: a timer completes a future
+//  5. gather.go: a future that counts
+//  6. cancel.go: a future is completed early
+//
+// After those, each of join.go, wait.go, timeout.go, group.go, blocking.go,
+// lock.go and their kin builds one more thing from the same parts. The rest is
+// machinery that no reader needs, and so is every name whose comment says
+// "plumbing". Lines that call hooks feed the pictures and the warnings: skip them.
 package loop

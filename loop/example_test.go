@@ -261,3 +261,74 @@ func ExampleEventLoop_RunTurn() {
 	// end of a turn
 	// <nil>
 }
+
+func ExampleWaitForValue() {
+	run(func(t *loop.Task) error {
+		fmt.Println(loop.Await(t, loop.WaitForValue(time.Minute, answer(42, time.Second))))
+		fmt.Println(loop.Await(t, loop.WaitForValue(time.Minute, answer(42, time.Hour))))
+		return nil
+	})
+	// Output:
+	// 42 <nil>
+	// 0 loop: timed out
+}
+
+func ExampleQueue_Shutdown() {
+	var orders loop.Queue[string]
+	orders.TryPut("soup")
+	orders.Shutdown(false)
+	run(func(t *loop.Task) error {
+		for {
+			dish, err := loop.Await(t, orders.Get)
+			if err != nil {
+				return err
+			}
+			fmt.Println(dish)
+		}
+	})
+	// Output:
+	// soup
+	// error: loop: the queue is shut down
+}
+
+func ExampleCondition() {
+	var shelf loop.Condition
+	loaves := 0
+	baker := func(t *loop.Task) error {
+		for range 3 {
+			if err := errors.Join(t.Await(loop.Sleep(time.Minute)), t.Await(shelf.Acquire)); err != nil {
+				return err
+			}
+			loaves++
+			shelf.NotifyAll()
+			shelf.Release()
+		}
+		return nil
+	}
+	customer := func(t *loop.Task) error {
+		if err := t.Await(shelf.Acquire); err != nil {
+			return err
+		}
+		defer shelf.Release()
+		err := t.Await(shelf.WaitFor(func() bool { return loaves >= 2 }))
+		fmt.Println(t.Loop().Now(), loaves, "loaves")
+		return err
+	}
+	run(loop.Gather(baker, customer))
+	// Output: 2m0s 2 loaves
+}
+
+func ExampleBarrier() {
+	table := loop.NewBarrier(2)
+	guest := func(name string, journey time.Duration) loop.Coro {
+		return func(t *loop.Task) error {
+			err := errors.Join(t.Await(loop.Sleep(journey)), t.Await(table.Wait))
+			fmt.Println(t.Loop().Now(), name, "eats")
+			return err
+		}
+	}
+	run(loop.Gather(guest("ann", time.Second), guest("bob", time.Minute)))
+	// Output:
+	// 1m0s bob eats
+	// 1m0s ann eats
+}

@@ -115,6 +115,7 @@ func (g *TaskGroup) wait(bodyErr error) (cancelled bool) {
 		}
 	}
 	if g.cancelledParent {
+		t.loop.hooks.withdrawing(t, g.why)
 		t.Uncancel()
 	}
 	return cancelled
@@ -141,7 +142,7 @@ func (g *TaskGroup) result(bodyErr error, cancelled bool, before int) error {
 	if t.Cancelling() > 0 {
 		var why trace.Cause
 		if o := t.loop.hooks.observer; o != nil {
-			why = o.OuterCancel(t.id)
+			why = o.LastCancel(t.id, t.Cancelling())
 		}
 		t.Uncancel()
 		t.loop.cancelAll([]*Task{t}, why)

@@ -100,7 +100,14 @@ func (h *hooks) cancelRequested(t *Task) {
 	if h.loop.current() != nil {
 		pos = h.observer.Caller()
 	}
-	h.observer.CancelRequested(t.id, t.cancelRequests == 1, pos)
+	h.observer.CancelRequested(t.id, t.cancelRequests, pos)
+}
+
+// withdrawing is called as WaitFor or Group takes back its own request.
+func (h *hooks) withdrawing(t *Task, cause trace.Cause) {
+	if h.observer != nil {
+		h.observer.Withdrawn(t.id, cause)
+	}
 }
 
 func (h *hooks) passingCancel(t *Task) (done func()) {

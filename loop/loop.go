@@ -21,7 +21,7 @@ type EventLoop struct {
 	timers clock.Timers[*Timer] // what can run later, earliest first
 	clock  *clock.Clock
 
-	hooks hooks // they only watch: skip every line that calls one
+	hooks hooks // for pictures, warnings and package durable: skip every line that calls one
 	machinery
 }
 

@@ -3,9 +3,11 @@ package loop_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/loopbook/loopbook/loop"
@@ -16,7 +18,7 @@ import (
 func explained(t *testing.T, main loop.Coro, opts ...loop.Option) (string, error) {
 	looptest.NoLeaks(t)
 	var text strings.Builder
-	err := loop.Run(main, append(opts, loop.VirtualClock(), loop.OnWarning(func(message string, _ error) { text.WriteString(message + "\n") }))...)
+	err := loop.Run(main, append(append([]loop.Option{loop.SlowAfter(0)}, opts...), loop.VirtualClock(), loop.OnWarning(func(message string, _ error) { text.WriteString(message + "\n") }))...)
 	if err != nil {
 		text.WriteString(err.Error())
 	}
@@ -88,11 +90,57 @@ func TestAwaitingWithTheWrongHandleNamesTheRule(t *testing.T) {
 }
 
 func TestATaskThatHoldsTheLoopIsNamed(t *testing.T) {
-	text, _ := explained(t, loop.Named("hog", func(t *loop.Task) error {
-		time.Sleep(200 * time.Millisecond)
-		return t.Await(loop.Sleep(0))
-	}), loop.SlowAfter(4*time.Millisecond))
-	mentions(t, text, "hog", "held the loop", "loop.Blocking")
+	synctest.Test(t, func(t *testing.T) {
+		hold := func(d time.Duration) string {
+			text, _ := explained(t, loop.Named("hog", func(t *loop.Task) error {
+				time.Sleep(d)
+				return t.Await(loop.Sleep(0))
+			}), loop.SlowAfter(time.Second))
+			return text
+		}
+		mentions(t, hold(2*time.Second), "hog", "held the loop", "loop.Blocking", "mistakes_test.go:")
+		if text := hold(900 * time.Millisecond); text != "" {
+			t.Errorf("a step within the limit was warned about: %s", text)
+		}
+	})
+}
+
+func TestAWaitWithNoTaskIsRefusedEvenIfItNeedNotPause(t *testing.T) {
+	set, queue := new(loop.Event), loop.NewQueue[int](2)
+	set.Set()
+	queue.TryPut(1)
+	for name, c := range map[string]loop.Coro{
+		"Lock": new(loop.Lock).Acquire, "Semaphore": loop.NewSemaphore(1).Acquire, "Event": set.Wait,
+		"Put": queue.Put(2), "Get": loop.Into(new(int), queue.Get), "Queue.Join": new(loop.Queue[int]).Join,
+		"Condition": new(loop.Condition).WaitFor(func() bool { return true }), "Barrier": loop.NewBarrier(1).Wait,
+		"Wait": loop.Wait(loop.AllDone), "Gather": loop.Gather(), "Join": loop.Join(nil), "Sleep": loop.Sleep(0),
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() { mentions(t, fmt.Sprint(recover()), "this is no task") }()
+			_ = c(nil)
+		})
+	}
+}
+
+func TestMisuseIsNamedWithItsLine(t *testing.T) {
+	other := loop.New()
+	foreign := other.Spawn(loop.Sleep(time.Hour))
+	defer other.Close()
+	for want, c := range map[string]loop.Coro{
+		"Join can only wait for a task on its own":   loop.Join(foreign),
+		"Shield can only wait for a task on its own": loop.Shield(foreign),
+		"Wait can only wait for a task on its own":   loop.Wait(loop.AllDone, foreign),
+		"needs a task that Spawn returned":           loop.Join(nil),
+		"needs AllDone":                              loop.Wait(7),
+		"loop.NewBarrier":                            new(loop.Barrier).Wait,
+		"cannot Join itself":                         func(t *loop.Task) error { return t.Await(loop.Join(t)) },
+		"lock is not held":                           func(t *loop.Task) error { return t.Await(new(loop.Condition).Wait) },
+		"Blocking needs a function":                  func(t *loop.Task) error { return t.Await(loop.Blocking(nil)) },
+		"make one with loop.New":                     func(*loop.Task) error { return new(loop.EventLoop).RunForever() },
+	} {
+		text, _ := explained(t, c)
+		mentions(t, text, want, "mistakes_test.go:")
+	}
 }
 
 func TestSwallowedCancellationCannotHangRun(t *testing.T) {
@@ -150,16 +198,22 @@ func TestGoroutinesCanCallIn(t *testing.T) {
 
 func TestAHeldLoopWaitsForItsGoroutine(t *testing.T) {
 	var got string
+	idle := make(chan struct{})
+	whenIdle := loop.Observe(func(e loop.TraceEvent) {
+		if e.Kind == "idle" && e.Turn == 1 {
+			close(idle)
+		}
+	})
 	_, err := explained(t, func(t *loop.Task) (err error) {
 		future, release := loop.NewFuture[string](), t.Loop().Hold()
 		go func() {
 			defer release()
-			time.Sleep(10 * time.Millisecond)
+			<-idle
 			future.Resolve("late")
 		}()
 		got, err = loop.Await(t, future.Result)
 		return err
-	})
+	}, whenIdle)
 	if got != "late" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}

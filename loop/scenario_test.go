@@ -25,15 +25,19 @@ func TestSameOrderAsAsyncio(t *testing.T) {
 func TestTheShortcutChangesNoOrder(t *testing.T) {
 	all, _ := looptest.Scenarios(t)
 	for _, s := range all {
-		if got, want := play(s, loop.Observe(func(loop.TraceEvent) {})), play(s); !slices.Equal(got, want) {
-			t.Errorf("%s:\n through turn %q\nby the shortcut %q", s.ID, got, want)
+		if got := play(s, loop.Observe(func(loop.TraceEvent) {})); !slices.Equal(got, s.Trace) {
+			t.Errorf("%s:\n got %q\nwant %q", s.ID, got, s.Trace)
 		}
 	}
 }
 
 func TestRecordingKeepsTheOrderAndTellsAllOfIt(t *testing.T) {
-	all, _ := looptest.Scenarios(t)
-	for i := 0; i < len(all); i += 5 {
+	all, committed := looptest.Scenarios(t)
+	stride := 1
+	if committed {
+		stride = 5
+	}
+	for i := 0; i < len(all); i += stride {
 		var trace loop.Trace
 		if got := play(all[i], loop.Record(&trace)); !slices.Equal(got, all[i].Trace) {
 			t.Errorf("%s:\n got %q\nwant %q", all[i].ID, got, all[i].Trace)

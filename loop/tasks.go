@@ -18,7 +18,7 @@ type taskDetails struct {
 	values        []binding
 	scope         *Scope
 	listed        *list.Element // among the loop's tasks
-	lastSleep *sleep
+	lastSleep     *sleep
 
 	retrieved      atomic.Bool // somebody has seen its error
 	instantErrors  int32       // see outcomeOf

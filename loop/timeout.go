@@ -27,10 +27,13 @@ func WaitFor(d time.Duration, c Coro) Coro {
 
 		before := t.Cancelling()
 		err := t.Await(c)
-		// If somebody else has cancelled the task as well, that wins.
-		switch {
-		case !limit.expired || t.Uncancel() > before || !isCancellation(err):
+		if !limit.expired {
 			return err
+		}
+		t.loop.hooks.withdrawing(t, trace.Cause{Kind: trace.ByTimeout, Task: t.id, Timer: limit.timer.entry.ID})
+		switch {
+		case t.Uncancel() > before || !isCancellation(err):
+			return err // if somebody else has cancelled the task as well, that wins
 		case err == ErrCancelled:
 			return ErrTimeout
 		}

@@ -62,7 +62,7 @@ func (c *Clock) Follow(limit time.Duration, goOn bool) {
 	if following {
 		c.lag += wall.Sub(c.followedAt)
 		if limit = max(limit, c.Now()); c.Until(limit) > 0 {
-			limit = c.Now() + c.lag.Truncate(time.Millisecond)
+			limit = max(c.Now(), (c.Now() + c.lag).Truncate(time.Millisecond))
 		}
 		c.Jump(limit)
 	}

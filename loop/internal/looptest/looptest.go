@@ -11,7 +11,7 @@ import (
 )
 
 // CheckTrace fails the test unless the ready queue can be rebuilt from the
-// events, one thing runs at a time, and turns and time never go back.
+// events, one thing runs at a time, turns and time never go back, and the facts agree.
 func CheckTrace(t testing.TB, events []loop.TraceEvent) {
 	t.Helper()
 	type slot struct{ task, callback int }
@@ -44,6 +44,7 @@ func CheckTrace(t testing.TB, events []loop.TraceEvent) {
 	if last.Kind != loop.RunEnded {
 		t.Fatalf("the trace ends with %+v", last)
 	}
+	checkFacts(t, events)
 }
 
 // NoLeaks fails the test if it ends with more goroutines than there are now.

@@ -4,7 +4,6 @@
 package observer
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -45,9 +44,8 @@ type Observer struct {
 
 // A cancellation says why a task was asked to stop.
 type cancellation struct {
-	undelivered trace.Cause // the first request since its last step began
-	outer       trace.Cause // the last that did not come from its own Group or WaitFor
-	timeout     trace.Cause // the last that came from its own WaitFor
+	undelivered trace.Cause   // the first request since its last step began
+	standing    []trace.Cause // the requests that have not been withdrawn, oldest first
 }
 
 var serials atomic.Uint64
@@ -172,7 +170,7 @@ func (o *Observer) Resumed(err error, asked bool) {
 		if asked {
 			e.Cause = c.undelivered
 		}
-		o.cancels[e.Task] = cancellation{outer: c.outer, timeout: c.timeout}
+		o.cancels[e.Task] = cancellation{standing: c.standing}
 	}
 	o.Emit(e)
 	o.stepBegan = time.Now()
@@ -184,27 +182,31 @@ func (o *Observer) Finished(e *trace.Event) {
 	o.Emit(e)
 }
 
-// CancelRequested says that task is asked to stop, and whether that is the only
-// request that has not been withdrawn.
-func (o *Observer) CancelRequested(task int, only bool, pos host.Position) {
+// CancelRequested says that task is asked to stop, which makes so many requests
+// that stand. Any that were withdrawn with no word count as the latest.
+func (o *Observer) CancelRequested(task, standing int, pos host.Position) {
 	c := o.cancels[task]
-	if only || c.undelivered.Kind == "" {
+	if standing == 1 || c.undelivered.Kind == "" {
 		c.undelivered = o.cause
 	}
-	switch own := o.cause.Task == task; {
-	case own && o.cause.Kind == trace.ByTimeout:
-		c.timeout = o.cause
-	case !own || o.cause.Kind != trace.ByGroup:
-		c.outer = o.cause
-	}
+	c.standing = append(c.standing[:min(len(c.standing), standing-1)], o.cause)
 	o.cancels[task] = c
 	o.Emit(&trace.Event{Kind: trace.CancelRequested, Task: task, By: o.by, Timer: o.timer, Cause: o.cause, Pos: pos})
 }
 
-// OuterCancel returns why task is still cancelled, other than by its own Group. A
-// WaitFor withdraws its request as it returns, so any other cause comes first.
-func (o *Observer) OuterCancel(task int) trace.Cause {
-	return cmp.Or(o.cancels[task].outer, o.cancels[task].timeout)
+// Withdrawn says that the request which had this cause no longer stands.
+func (o *Observer) Withdrawn(task int, cause trace.Cause) {
+	c := o.cancels[task]
+	if i := slices.Index(c.standing, cause); i >= 0 {
+		c.standing = slices.Delete(c.standing, i, i+1)
+		o.cancels[task] = c
+	}
+}
+
+// LastCancel returns the cause of the latest of so many requests that stand.
+func (o *Observer) LastCancel(task, standing int) trace.Cause {
+	causes := o.cancels[task].standing
+	return causes[min(len(causes), standing)-1]
 }
 
 // Timer emits e, which tells of a timer.
