@@ -218,7 +218,8 @@ class Slides(Page):
 
     def wait_until_open(self, name: str) -> None:
         def connected() -> bool:
-            return any(session["path"] == name and session["kernel"]["connections"] for session in self.server.request("/api/sessions"))
+            sessions = self.server.request("/api/sessions")
+            return any(session["path"] == name and session["kernel"]["connections"] for session in sessions)
 
         wait_for(connected, "the kernel")
         self.find(".reveal.loopbook-ready")
@@ -228,11 +229,12 @@ class Slides(Page):
 
     def position(self) -> int:
         """Return the number of the slide on show, from 1."""
-        return self.js("return [...document.querySelectorAll('.slides > section > section')].indexOf(arguments[0]) + 1", self.current())
+        script = "return [...document.querySelectorAll('.slides > section > section')].indexOf(arguments[0]) + 1"
+        return self.js(script, self.current())
 
     def slides(self) -> Iterator[int]:
         """Show each slide in turn with all its fragments, counting from 1."""
-        count = "return [...document.querySelectorAll('.slides > section')].map(s => s.querySelectorAll(':scope > section').length)"
+        count = "return [...document.querySelectorAll('.slides > section')].map(stack => stack.children.length)"
         number = 0
         for across, stacked in enumerate(self.js(count)):
             for down in range(stacked):
@@ -264,7 +266,7 @@ class Slides(Page):
     def settle(self) -> None:
         """Wait until the slide's layout is the same for several frames."""
         script = """const [slide, done] = arguments;
-            const layout = () => JSON.stringify([...slide.querySelectorAll('.jp-Cell')].map(cell => cell.getBoundingClientRect()));
+            const layout = () => JSON.stringify([...slide.children].map(part => part.getBoundingClientRect()));
             const watch = (before, frames) => requestAnimationFrame(
                 () => frames ? watch(layout(), layout() === before ? frames - 1 : 3) : done());
             watch('', 3)"""
