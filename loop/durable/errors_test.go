@@ -196,9 +196,6 @@ func TestWhatAsCannotRebuildIsRefused(t *testing.T) {
 
 	store := openStore(t, inMemory)
 	must(t, virtually(store.Workflow("w", asking(statusError{1}, new(statusError)))))
-	type statusError struct {
-		error
-		code int
-	}
+	type statusError struct{ error }
 	wantError(t, virtually(store.Workflow("w", asking(nil, new(statusError)))), ErrMismatch, "no field error")
 }

@@ -67,7 +67,7 @@ func (e *errorEncoder) add(err error) int {
 		}
 		e.index[err] = at
 	}
-	n, original, holds := describe(err)
+	n, holds, original := describe(err)
 	e.nodes, e.originals = append(e.nodes, node{}), append(e.originals, original)
 	n.Wraps, n.Holds = e.addAll(unwrap(err)), e.addAll(holds)
 	e.nodes[at] = n
@@ -92,15 +92,15 @@ func unwrap(err error) []error {
 
 func canCompare(err error) bool { return reflect.ValueOf(err).Comparable() }
 
-func describe(err error) (n node, original error, holds []error) {
+func describe(err error) (n node, holds []error, original error) {
 	if again, ok := err.(interface{ self() *standIn }); ok { // a step's error, passed on
 		s := again.self()
-		return *s.node, s.original, s.all(s.node.Holds)
+		return *s.node, s.all(s.node.Holds), s.original
 	}
 	t := reflect.TypeOf(err)
 	n = node{Type: t.String(), Message: err.Error(), Sentinel: sentinelName(err)}
 	if n.Sentinel != "" {
-		return n, err, nil
+		return n, nil, err
 	}
 	n.Identity = identify(err)
 	_, n.Joined = err.(interface{ Unwrap() []error })
@@ -128,7 +128,7 @@ func describe(err error) (n node, original error, holds []error) {
 			n.Flaw = flaw.Error()
 		}
 	}
-	return n, err, holds
+	return n, holds, err
 }
 
 // isPlain is true of what errors.New, errors.Join and fmt.Errorf make. No code
