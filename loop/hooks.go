@@ -63,16 +63,16 @@ func (h *hooks) resuming(t *Task) {
 	if h.observer != nil {
 		h.observer.Resumed(t.wakeErr, t.cancelRequests > 0 && isCancellation(t.wakeErr))
 	}
-	if t.scope != nil {
+	if h.scopes != nil {
 		t.endDivertedYield()
 	}
 }
 
 func (h *hooks) pausing(t *Task) {
-	if t.killed { // this is one of its deferred calls
+	if h.loop.closing && t.killed { // this is one of its deferred calls
 		runtime.Goexit()
 	}
-	if t.scope != nil && t.awaiting == nil {
+	if h.scopes != nil && t.scope != nil && t.awaiting == nil {
 		t.divertYield()
 	}
 	if h.watchdog.Overdue() {

@@ -1,4 +1,4 @@
-"""Time one workload of the loop's benchmarks on asyncio or on uvloop, and print its best time in seconds.
+"""Time one workload of the loop's benchmarks on asyncio or on uvloop, and print its best CPU time in seconds.
 
 python3 peer.py asyncio|uvloop TASKS SLEEPS NANOSECONDS RUNS
 """

@@ -19,7 +19,7 @@ type Workload struct {
 
 // Compare times run on each workload, and then asyncio and uvloop on the same, if
 // the python3 on PATH has them. It reports how many times as fast as each of them
-// run is, by the best run on either side.
+// run is, by the CPU time of the best run on either side.
 func Compare(b *testing.B, run func(*testing.B, Workload)) {
 	const runs = 5
 	for _, w := range []Workload{
@@ -32,9 +32,9 @@ func Compare(b *testing.B, run func(*testing.B, Workload)) {
 			best := time.Duration(math.MaxInt64)
 			for b.Loop() {
 				for range runs {
-					began := time.Now()
+					began := cpuTime()
 					run(b, w)
-					best = min(best, time.Since(began))
+					best = min(best, cpuTime()-began)
 				}
 			}
 			b.ReportMetric(float64(best), "ns/op")
