@@ -27,6 +27,15 @@ func (h *hooks) turnBegins() {
 }
 
 func (h *hooks) queued(j job, from *future) {
+	if h.followed() {
+		h.followQueued(j, from)
+	}
+}
+
+// followed reports whether anybody needs to hear of every job.
+func (h *hooks) followed() bool { return h.observer != nil || h.scopes != nil }
+
+func (h *hooks) followQueued(j job, from *future) {
 	var entered *Scope
 	if h.scopes != nil {
 		entered = h.loop.trackScope(j)

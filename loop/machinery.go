@@ -58,7 +58,7 @@ func New(opts ...Option) *EventLoop {
 // what a step costs. An observed loop never takes the shortcut, and
 // TestTheShortcutChangesNoOrder holds the two against each other.
 func (l *EventLoop) successor() *coroutine.Coroutine {
-	if l.batch == 0 || l.hooks.observer != nil || l.hooks.scopes != nil {
+	if l.batch == 0 || l.hooks.followed() {
 		return nil
 	}
 	t, isTask := l.ready.Front().job.(*Task)

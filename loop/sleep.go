@@ -42,7 +42,9 @@ func (t *Task) sleep(d time.Duration) error {
 	s.timer.init(t.loop, d, s)
 	s.timer.set()
 	err := t.pause(s)
-	s.timer.Cancel() // in case the task was cancelled first
+	if err != nil { // the task was cancelled first
+		s.timer.Cancel()
+	}
 	return err
 }
 

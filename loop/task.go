@@ -17,12 +17,12 @@ type Coro func(t *Task) error
 type Task struct {
 	future // how the task ends, and who waits for that
 
-	coro     Coro
-	stack    coroutine.Coroutine // Resume and Yield are iter.Pull's next and yield
-	awaiting awaitable           // what it has paused on
-	wakeErr  error               // what that pause will return
-
+	awaiting awaitable // what it has paused on
+	wakeErr  error     // what that pause will return
 	cancellation
+
+	stack coroutine.Coroutine // Resume and Yield are iter.Pull's next and yield
+	coro  Coro
 	taskDetails
 }
 

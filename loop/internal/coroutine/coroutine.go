@@ -14,8 +14,9 @@ import (
 
 // A Coroutine is a function's stack. [Pool.Start] puts the zero value to use.
 type Coroutine struct {
-	worker    *worker        // nil before it starts and after it ends
-	goroutine atomic.Uintptr // the worker's
+	worker      *worker        // nil before it starts and after it ends
+	goroutine   atomic.Uintptr // the worker's
+	body, ended func()
 }
 
 // Started reports whether the coroutine has started and not yet ended.
@@ -43,8 +44,14 @@ func (c *Coroutine) Yield() {
 	if next := p.Successor(); next != nil {
 		p.current, to = next, &next.worker.context
 	}
-	w.switchTo(to)
-	if w.run != p.run || w.inquiry != nil || w.killed {
+	// This is switchTo, written out: the processor mispredicts each return that
+	// follows a switch, so one call fewer saves a tenth of a step.
+	if g := w.replace(to); g.yieldDue {
+		g.next()
+	} else {
+		g.yield(struct{}{})
+	}
+	if w.forward != nil || w.run != p.run || w.inquiry != nil || w.killed {
 		w.attend()
 	}
 }

@@ -49,7 +49,7 @@ func (p *Pool) Start(c *Coroutine, body, ended func()) {
 		Goroutines.Add(1)
 		w.start(w.serve)
 	}
-	c.worker, w.body, w.ended, w.state, w.killed = w, body, ended, busy, false
+	c.worker, c.body, c.ended, w.state, w.killed = w, body, ended, busy, false
 	c.Resume()
 }
 
@@ -63,9 +63,9 @@ func (p *Pool) resume(c *Coroutine) (exited bool) {
 		return false
 	}
 
-	ended := w.ended
+	ended := c.ended
 	c.goroutine.Store(0)
-	c.worker, w.body, w.ended = nil, nil, nil
+	c.worker, c.body, c.ended = nil, nil, nil
 	switch exited = w.state == exiting; {
 	case exited:
 		p.joinExiting(w)
@@ -86,12 +86,11 @@ func (p *Pool) joinExiting(w *worker) {
 // A worker is a goroutine that runs one coroutine after another.
 type worker struct {
 	context
-	pool        *Pool
-	body, ended func() // nil while it is idle
-	state       state
-	killed      bool
-	run         int            // the pool's run in which it last moved
-	inquiry     *host.Position // asks it where it has yielded
+	pool    *Pool
+	run     int            // the pool's run in which it last moved
+	inquiry *host.Position // asks it where it has yielded
+	state   state
+	killed  bool
 }
 
 type state uint8
@@ -105,9 +104,10 @@ const (
 // serve is the life of a worker. It ends when it is woken with nothing to do.
 func (w *worker) serve() {
 	defer w.containExit()
-	for w.body != nil {
-		w.pool.current.goroutine.Store(goroutine.ID())
-		w.body()
+	for w.state == busy {
+		c := w.pool.current
+		c.goroutine.Store(goroutine.ID())
+		c.body()
 		w.state = returned
 		w.switchTo(&w.pool.main)
 	}
@@ -126,6 +126,9 @@ func (w *worker) containExit() {
 
 // attend does what a worker may be woken for, beside its coroutine's next step.
 func (w *worker) attend() {
+	forward := w.forward
+	w.forward = nil
+	w.switchTo(forward)
 	for {
 		if w.run != w.pool.run {
 			w.run = w.pool.run

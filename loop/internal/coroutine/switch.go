@@ -35,15 +35,21 @@ func (c *context) start(body func()) {
 // switchTo runs other in place of c, and returns when somebody switches to c.
 func (c *context) switchTo(other *context) {
 	for other != nil {
-		g := other.parked
-		c.parked, g.parked = g, c
-		if g.yieldDue = !g.yieldDue; g.yieldDue {
+		if g := c.replace(other); g.yieldDue {
 			g.next()
 		} else {
 			g.yield(struct{}{})
 		}
 		other, c.forward = c.forward, nil
 	}
+}
+
+// replace books c into the generator where other is parked. The caller must go
+// on to call its next, if a yield is due after that, and otherwise its yield.
+func (c *context) replace(other *context) *generator {
+	g := other.parked
+	c.parked, g.parked, g.yieldDue = g, c, !g.yieldDue
+	return g
 }
 
 // join runs other until its body returns. A generator that ends wakes whoever
