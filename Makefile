@@ -4,6 +4,8 @@
 GO ?= go
 LOOPBOOK := $(CURDIR)/bin/loopbook
 export LOOPBOOK
+# With the flags of a release, all targets share what they compile.
+export GOFLAGS := -trimpath $(shell $(GO) env GOFLAGS)
 
 # The kernel knows the insides of these releases of Go. With any other, Go fetches the later one.
 GO_1_26 := go1.26.8
@@ -21,6 +23,8 @@ LAB := 'jupyterlab>=4.2,<5' 'jupyterlab_rise>=0.43,<0.44'
 
 # Go's race detector needs a C compiler, except on macOS.
 RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
+# These packages' tests interpret a great deal, which the detector slows tenfold, and the others race the same code.
+UNRACED := notebooks|internal/api|internal/conformance.*|kernel/packages|cmd/loopbook|celltest
 # conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
 FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 
@@ -38,10 +42,11 @@ lab: build ## Open a copy of the course in JupyterLab (ARGS='--port 9000')
 
 test: test-go test-e2e ## Run all tests
 
-test-go: ## Run the Go tests, under the race detector
+test-go: ## Run the Go tests, most of them under the race detector
 	$(if $(RACE),,@echo 'No C compiler was found, so these tests run without the race detector.' >&2)
-	$(GO) test $(RACE) -timeout 20m ./...
-	$(if $(RACE),CGO_ENABLED=0 $(GO) test -trimpath -run RecoverFromEveryCrash ./loop/durable)
+	$(GO) test $(RACE) -timeout 60m $$($(GO) list ./... | grep -Ev '/($(UNRACED))$$')
+	CGO_ENABLED=0 $(GO) test -timeout 60m $$($(GO) list ./... | grep -E '/($(UNRACED))$$')
+	$(if $(RACE),CGO_ENABLED=0 $(GO) test -timeout 60m -run RecoverFromEveryCrash ./loop/durable)
 
 test-other-go: ## Run the kernel's cases and the tests of types on the other release of Go
 	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off ./kernel/rt/... ./kernel/packages ./kernel/lower
@@ -63,6 +68,8 @@ test-wine: ## Run the Windows build under Wine (needs Debian's wine64 and binuti
 	$(WINE) bin/loopbook.exe doctor
 	rm -rf bin/wine-course && $(WINE) bin/loopbook.exe init bin/wine-course
 	$(WINE) bin/loopbook.exe run bin/wine-course >/dev/null
+
+lint conformance conformance-quick test-env: export CGO_ENABLED := 0
 
 lint: test-env ## Run golangci-lint and ruff
 	if [ -x .tools/test/bin/golangci-lint ]; then .tools/test/bin/golangci-lint run; \
