@@ -88,7 +88,9 @@ func startLiveView(recording *loop.Trace, l *loop.EventLoop) *liveView {
 			case <-time.After(pause):
 			}
 			began := time.Now()
-			v.second.Show(page.Growing(story.SoFar(recording, l.Now())))
+			if s := story.SoFar(recording, l.Now()); len(s.Steps) > 0 { // a busy machine may not have begun the run
+				v.second.Show(page.Growing(s))
+			}
 			// An old run changes little, and a large one is slow to draw.
 			pause = max(quickest, min(l.Now()/30, slowest), 10*time.Since(began))
 		}
