@@ -73,7 +73,7 @@ def timeline(page):
     script = """return [...document.querySelectorAll('.jp-OutputArea img, .loopbook-picture')]
         .map(node => node.shadowRoot?.querySelector('svg') ?? node)
         .filter(node => node.checkVisibility({visibilityProperty: true}) && node.naturalWidth !== 0)"""
-    (only,) = wait_for(lambda: page.js(script), "a timeline", 30)
+    (only,) = wait_for(lambda: page.js(script), "a timeline")
     return only
 
 
@@ -125,7 +125,7 @@ def test_stepper_follows_buttons_keys_and_slider(lab, tmp_path):
     assert not other("detail").is_displayed()
 
     press(lab, Keys.ESCAPE, Keys.ARROW_DOWN)
-    wait_for(lambda: "jp-mod-active" in lab.cell(2).get_attribute("class"), "Lab to have the keys again", 20)
+    wait_for(lambda: "jp-mod-active" in lab.cell(2).get_attribute("class"), "Lab to have the keys again")
 
 
 def test_a_run_grows_live_and_is_drawn_after_stop(lab, tmp_path):
@@ -156,7 +156,7 @@ def test_labs_export_with_the_dialog_as_it_opens(lab, saved, downloads):
     lab.open(saved)
     for label in ("File", "Save and Export Notebook As", "HTML"):
         item = f"//*[contains(@class, '-itemLabel') and normalize-space() = '{label}']"
-        wait_for(lambda item=item: lab.driver.find_elements(By.XPATH, item), label, 20)[0].click()
+        wait_for(lambda item=item: lab.driver.find_elements(By.XPATH, item), label)[0].click()
     assert lab.find(".jp-Dialog input[type=checkbox]").is_selected()
     lab.find(".jp-Dialog .jp-mod-accept").click()
     page = downloads / "saved.html"
@@ -207,7 +207,7 @@ def test_on_a_slide_a_picture_is_as_large_as_the_prose_and_gives_the_keys_back(p
     assert part("count").text.startswith("step 2 of") and show.position() == 2
     for key, slide in ((Keys.PAGE_DOWN, 3), (Keys.ARROW_RIGHT, 4), (Keys.ARROW_LEFT, 3), (Keys.ARROW_LEFT, 2)):
         press(show, key)
-        wait_for(lambda slide=slide: show.position() == slide, f"slide {slide}", 20)
+        wait_for(lambda slide=slide: show.position() == slide, f"slide {slide}")
     part("next").click()
     press(show, Keys.ESCAPE, Keys.ARROW_RIGHT)
-    wait_for(lambda: show.position() == 3, "the slides to have the keys again", 20)
+    wait_for(lambda: show.position() == 3, "the slides to have the keys again")

@@ -21,12 +21,19 @@ export async function present(app) {
   for (const event of ["keydown", "pointerdown"]) addEventListener(event, dismissNotice, true);
   deck.onMove(dismissNotice);
   listenForKeys({
+    // Jupyter would fold the selected cell's heading with these.
+    arrowleft: () => tellReveal("prev"),
+    arrowright: () => tellReveal("next"),
     h: () => hint(app, deck),
     r: () => runEarlierCells(app, deck),
     t: () => notes.open() || say("The browser blocked the notes' window. Allow this page to open windows."),
   });
   panel.addClass("loopbook-ready");
   deck.selectIn(deck.slide);
+}
+
+function tellReveal(method) {
+  postMessage(JSON.stringify({ method, args: [] }), location.origin);
 }
 
 function addStyleSheet(href) {
@@ -42,14 +49,15 @@ function appearance(selector) {
   });
 }
 
-// listenForKeys takes its letters before Jupyter and Reveal do, but not from someone who is typing.
+// listenForKeys takes its keys before Jupyter and Reveal do, but not from someone who is typing or stepping.
 function listenForKeys(actions) {
   const listener = event => {
     const [target] = event.composedPath();
     const key = event.key.toLowerCase();
     const typing = target.isContentEditable || target.matches("textarea, input:not([type=range])");
+    const stepping = key.startsWith("arrow") && event.target.matches(".loopbook-picture");
     const control = event.ctrlKey || event.metaKey;
-    let action = typing || control || event.altKey || event.shiftKey ? undefined : actions[key];
+    let action = typing || stepping || control || event.altKey || event.shiftKey ? undefined : actions[key];
     if (control && key === "s") action = () => say("A slide show saves nothing. To change the notebook, open it in JupyterLab.");
     if (!action) return;
     event.preventDefault();
