@@ -164,7 +164,7 @@ func (t *Task) outcomeOf(f *future) error { return t.atOnce(f.retrieve()) }
 func (t *Task) atOnce(err error) error {
 	if t.loop.closing && err != nil {
 		if t.instantErrors++; t.instantErrors > maxInstantErrors {
-			_ = t.pause(nil)
+			_ = t.yield()
 		}
 	}
 	return err

@@ -223,6 +223,9 @@ func TestTasksGoByTheirFunctionsNames(t *testing.T) {
 	_, err := explained(t, func(task *loop.Task) error {
 		child := task.Spawn(burn)
 		child.Cancel()
+		if name := task.Spawn(loop.Sleep(0)).Name(); name != "Sleep" {
+			t.Errorf("a task that only yields is called %q", name)
+		}
 		if child.Name() != "burn" {
 			t.Errorf("the task is called %q", child.Name())
 		}

@@ -69,7 +69,7 @@ func funcName(f any) string {
 			standIn.id = standInID
 			_ = c(standIn)
 			return standIn.name
-		case reflect.ValueOf(yield).Pointer():
+		case reflect.ValueOf((*Task).yield).Pointer():
 			return "Sleep"
 		}
 	}

@@ -22,16 +22,9 @@ import (
 // lets everything else that is ready have one turn.
 func Sleep(d time.Duration) Coro {
 	if d <= 0 {
-		return yield
+		return (*Task).yield
 	}
 	return func(t *Task) error { return t.sleep(d) }
-}
-
-func yield(t *Task) error {
-	if !t.isCaller() {
-		return t.misused()
-	}
-	return t.pause(nil)
 }
 
 func (t *Task) sleep(d time.Duration) error {

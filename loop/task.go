@@ -60,7 +60,7 @@ func (t *Task) run(from *future) {
 	t.wake(from)
 	switch {
 	case t.stack.Started():
-		t.stack.Resume() // it goes on in pause, below
+		t.stack.Resume() // it goes on in yield, below
 	case t.wakeErr != nil:
 		t.finish(t.wakeErr) // cancelled before it began, so it never does
 	default:
@@ -78,11 +78,19 @@ func (t *Task) start() {
 	t.loop.stacks.Start(&t.stack, body, func() { t.finish(err) })
 }
 
-// pause ends a step. The task is then in no queue: only a remembers it, and
-// queues it once it is complete. With no a, the task queues itself at once, as
-// the toy's did by yield(self).
+// pause waits for a. The task is then in no queue: only a remembers it, and
+// queues it once it is complete.
 func (t *Task) pause(a awaitable) error {
 	t.awaiting = a
+	return t.yield()
+}
+
+// yield ends a step. A task that awaits nothing queues itself at once, as the
+// toy's did by yield(self).
+func (t *Task) yield() error {
+	if !t.isCaller() {
+		return t.misused()
+	}
 	t.loop.hooks.pausing(t)
 	if t.awaiting == nil {
 		t.loop.queue(t, nil)
