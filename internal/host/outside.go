@@ -13,6 +13,7 @@ const (
 	MapOrder
 	Select
 	RealIO
+	LoopClock // repeats under one schedule, but tells apart latencies that give the same order
 )
 
 // A Witness sees what the user's code uses.

@@ -39,7 +39,7 @@ func influenceOf(instr ssa.Instruction) (kind host.Influence, call string) {
 			return host.Select, ""
 		}
 	case *ssa.Range:
-		if _, isMap := instr.X.Type().Underlying().(*types.Map); isMap {
+		if _, isMap := instr.X.Type().Underlying().(*types.Map); isMap && !ignoresOrder(instr) {
 			return host.MapOrder, ""
 		}
 	case *ssa.Call:

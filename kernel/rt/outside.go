@@ -39,6 +39,8 @@ func InfluenceOf(path, receiver, name string) host.Influence {
 		if kind, applies = host.RealClock, starts("Now", "Since", "Until"); !applies {
 			kind, applies = host.RealTimer, starts("Sleep", "After", "Tick", "NewT")
 		}
+	case module + "loop.EventLoop":
+		kind, applies = host.LoopClock, name == "Now"
 	case "time.Timer", "time.Ticker":
 		kind, applies = host.RealTimer, true
 	case "context":

@@ -3,6 +3,7 @@ package explore
 import (
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 
 	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/trace"
@@ -30,6 +31,8 @@ type influenceList struct {
 	mu    sync.Mutex
 	seen  map[string]bool
 	texts []string
+
+	readsClock atomic.Bool
 }
 
 func (l *influenceList) add(name, call string, where func() host.Position) {
@@ -59,6 +62,10 @@ func (l *influenceList) all() []string {
 
 // note hears from the kernel.
 func (l *influenceList) note(kind host.Influence, call string) {
+	if kind == host.LoopClock {
+		l.readsClock.Store(true)
+		return
+	}
 	l.add(influenceNames[kind], call, host.Caller)
 }
 

@@ -29,6 +29,9 @@ type explorer struct {
 func (x *explorer) explore() {
 	r := x.report
 	r.Complete = x.enumerate()
+	if r.usesIO && x.influences.readsClock.Load() {
+		r.Complete, r.readsClock = false, true
+	}
 	if !r.Complete {
 		x.sample()
 	}

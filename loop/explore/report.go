@@ -21,14 +21,15 @@ type Report struct {
 	Failed       int      // how many schedules ended in an error
 	Failure      *Failure // the smallest of them, or nil
 
-	program  loop.Coro
-	name     string
-	cutShort bool
-	seed     int
-	usesIO   bool
-	unsteady bool   // one schedule gave two results
-	strayed  bool   // a run did not take the course that its latencies were chosen for
-	warning  string // the loop's latest
+	program    loop.Coro
+	name       string
+	cutShort   bool
+	seed       int
+	usesIO     bool
+	readsClock bool   // so it can tell more of the latencies than their order
+	unsteady   bool   // one schedule gave two results
+	strayed    bool   // a run did not take the course that its latencies were chosen for
+	warning    string // the loop's latest
 }
 
 // An Order is one output that the program can have.

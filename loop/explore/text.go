@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/phrase"
 )
 
@@ -69,9 +70,14 @@ func (r *Report) caveats() (texts []string) {
 	case len(r.Uncontrolled) > 0:
 		texts = append(texts, "explore did not control "+phrase.List(r.Uncontrolled)+
 			". It varies only how long each explore.IO takes, so these runs show what can happen, and not what must.")
+		if slices.ContainsFunc(r.Uncontrolled, func(name string) bool { return strings.HasPrefix(name, influenceNames[host.MapOrder]) }) {
+			texts = append(texts, "The map's order may do no harm, but explore cannot tell. To rule it out, range over slices.Sorted(maps.Keys(m)).")
+		}
 	case r.unsteady:
 		texts = append(texts, "Do not trust this report: the same schedule gave two different results. "+
 			"The program must make its variables afresh in each run, and use no random numbers, real time or goroutines.")
+	case r.readsClock:
+		texts = append(texts, "The program reads the loop's clock, so how long its I/O takes may matter, and not only the order in which it finishes.")
 	case r.strayed:
 		texts = append(texts, "The program's course depends on more than the order in which its I/O finishes, such as a reading of the clock.")
 	}
