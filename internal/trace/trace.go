@@ -2,10 +2,12 @@ package trace
 
 import (
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // DefaultLimit is how many events a [Trace] keeps, unless it is told otherwise.
@@ -81,6 +83,15 @@ func (tr *Trace) Add(e Event) {
 	tr.mu.Unlock()
 	tr.announce(unfinishedLine...)
 	tr.announce(e)
+}
+
+// String gives the trace's title and size.
+func (tr *Trace) String() string {
+	title := ""
+	if tr.Title != "" {
+		title = " " + strconv.Quote(tr.Title)
+	}
+	return "Trace" + title + ": " + phrase.Count(len(tr.Events()), "event")
 }
 
 func (tr *Trace) limit() int {

@@ -68,8 +68,8 @@ func (c *change) parse() []problem {
 	}
 	c.declare()
 	if main := c.fresh["main"]; main != nil && main.function() != nil {
-		c.origin.isProgram = true
-		c.disinherit(p.chunks[0].Kind == cell.Package)
+		c.origin.isProgram, c.origin.standsAlone = true, p.chunks[0].Kind == cell.Package
+		c.disinherit()
 	}
 	return p.problems
 }

@@ -17,11 +17,12 @@ import (
 
 // An origin is the text of a cell, or as much of it as survived a restart.
 type origin struct {
-	name       string // "In[3]"
-	text       string
-	firstLine  int
-	lineStarts []int
-	isProgram  bool // it declares func main
+	name        string // "In[3]"
+	text        string
+	firstLine   int
+	lineStarts  []int
+	isProgram   bool // it declares func main
+	standsAlone bool // and it has a package clause
 }
 
 func newOrigin(name, text string, firstLine int) *origin {

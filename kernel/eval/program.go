@@ -9,10 +9,10 @@ import (
 // disinherit removes what would make a program mean something else than it does when
 // compiled: the earlier methods of its types, and earlier names that hide builtins.
 // A bare func main, with no package clause, may build on cells that are no programs.
-func (c *change) disinherit(hasPackageClause bool) {
+func (c *change) disinherit() {
 	remove := func(key string) {
 		old := c.session.declared[key]
-		if _, own := c.fresh[key]; !own && old != nil && (hasPackageClause || old.origin.isProgram) {
+		if _, own := c.fresh[key]; !own && old != nil && (c.origin.standsAlone || old.origin.isProgram) {
 			c.fresh[key] = nil
 		}
 	}

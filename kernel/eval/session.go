@@ -97,6 +97,10 @@ func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
 		rt.Warn(strings.Join(warning.lines(), "\n"))
 	}
 	c.commit(code)
+	scope.Cell = from.name
+	if from.standsAlone {
+		scope.BeginProgram()
+	}
 	compiled.beginRun(scope)
 	compiled.resetDeclaredVariables()
 	ending := scope.Run(code.Run)
@@ -104,7 +108,8 @@ func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
 	compiled.withdrawAnticipated()
 	if ending != nil {
 		message, _, _ := strings.Cut(ending.Message, "\n")
-		return Outcome{Failure: &Failure{Name: string(ending.Kind), Message: message, Traceback: strings.Split(ending.Report(), "\n")}}
+		report := append(strings.Split(ending.Report(), "\n"), s.explainLeftovers(ending.Leftovers)...)
+		return Outcome{Failure: &Failure{Name: string(ending.Kind), Message: message, Traceback: report}}
 	}
 	return Outcome{Value: compiled.value}
 }
@@ -112,6 +117,9 @@ func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
 // resetDeclaredVariables readies those that no statement declares for their initialisers.
 func (c *compilation) resetDeclaredVariables() {
 	for _, own := range c.variables {
+		if memory := own.variable.storage.Variable; memory != nil {
+			memory.ForgetHolds()
+		}
 		if v := own.variable; c.fresh[own.key] == own.declaration {
 			if v.move(); v.storage.Variable != nil {
 				v.storage.Clear()

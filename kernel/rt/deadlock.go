@@ -74,7 +74,9 @@ func (w *watch) look() *Ending {
 		return nil
 	}
 	w.suspicions = 0
-	return c.deadlock(w.scope.main.Load())
+	ending := c.deadlock(w.scope.main.Load())
+	ending.Leftovers = w.scope.leftovers()
+	return ending
 }
 
 func censusPause() time.Duration { return time.Duration(runtime.NumGoroutine()) * pausePerGoroutine }

@@ -29,6 +29,8 @@ type Ending struct {
 	Value   any // of a panic
 	Trace   Trace
 	Others  []Trace // the other goroutines of a deadlock, the newest first
+
+	Leftovers []Leftover // of a deadlock
 }
 
 // panicEnding must be called while the panic is still on the stack.

@@ -29,6 +29,11 @@ func acquire[L any](l *L, reads bool, try func(*L) bool, release func(*L)) {
 		held = q.await(t, w)
 	}
 	if held && !t.mustExit() {
+		kind := writing
+		if reads {
+			kind = reading
+		}
+		q.noteHold(hold{t.scope, 1, kind}, !reads)
 		return
 	}
 	if held {
@@ -60,6 +65,7 @@ func lockMutex(m *sync.Mutex) { acquire(m, false, (*sync.Mutex).TryLock, (*sync.
 
 func unlockMutex(m *sync.Mutex) {
 	if !skipsUnlock(m, isFree) {
+		queueOf(m).noteRelease(1)
 		m.Unlock()
 	}
 	queueOf(m).admit()
@@ -74,6 +80,7 @@ func tryLockRWMutex(m *sync.RWMutex) bool {
 
 func unlockRWMutex(m *sync.RWMutex) {
 	if !skipsUnlock(m, isFree) {
+		queueOf(m).noteRelease(1)
 		m.Unlock()
 	}
 	queueOf(m).admitReaders()
@@ -87,6 +94,7 @@ func tryReadLock(m *sync.RWMutex) bool { return queueOf(m).isEmpty() && m.TryRLo
 
 func readUnlock(m *sync.RWMutex) {
 	if !skipsUnlock(m, isFree) {
+		queueOf(m).noteRelease(1)
 		m.RUnlock()
 	}
 	queueOf(m).admit()
@@ -141,6 +149,11 @@ func addToGroup(wg *sync.WaitGroup, delta int) {
 	if delta < 0 && currentThread().scope.isStopped() && machine.Counter(wg) < -delta {
 		return // a deferred Done too many is not what ended the cell
 	}
+	if delta > 0 {
+		queueOf(wg).noteHold(hold{currentThread().scope, delta, counting}, machine.Counter(wg) == 0)
+	} else {
+		queueOf(wg).noteRelease(-delta)
+	}
 	wg.Add(delta)
 	queueOf(wg).admit()
 }
@@ -162,7 +175,7 @@ func waitGroup(wg *sync.WaitGroup) {
 }
 
 func goInGroup(wg *sync.WaitGroup, f func()) {
-	wg.Add(1)
+	addToGroup(wg, 1)
 	spawn(func() {
 		defer leaveGroup(wg) // after a panic has been printed
 		survive("a goroutine", f)

@@ -18,6 +18,7 @@ type queueGroup struct {
 	length    atomic.Int32 // of them all, so that most releases need no lock
 	mu        sync.Mutex
 	byAddress map[unsafe.Pointer][]*waiter
+	holds     map[unsafe.Pointer][]hold
 }
 
 // A queue is the goroutines that wait for one value, the longest waiting first.
@@ -35,6 +36,7 @@ type waiter struct {
 	try      func() bool // takes what it waits for, if that is free; nil if only a signal will do
 	reads    bool        // it wants a read lock
 	admitted chan struct{}
+	scope    *Scope
 }
 
 func (q queue) isEmpty() bool {
@@ -64,7 +66,7 @@ func (q queue) edit(change func([]*waiter) []*waiter) {
 }
 
 func (q queue) join(w *waiter) {
-	w.admitted = make(chan struct{})
+	w.admitted, w.scope = make(chan struct{}), currentThread().scope
 	q.edit(func(waiters []*waiter) []*waiter { return append(waiters, w) })
 	q.admit() // it may have been released before w was there to hear
 }

@@ -61,9 +61,26 @@ func ResetLibraries() {
 		remove.(func())()
 	}
 	removals.Clear()
+	http.DefaultServeMux, rpc.DefaultServer = defaultMux, defaultServer
+	restoreDefaults()
+}
+
+// BeginProgram gives a whole program the flags and loggers that it would start
+// with. The default mux is emptied only when it registers a pattern, since it may
+// be the client of an earlier program's server.
+func (s *Scope) BeginProgram() {
+	for e, remove := range removals.Range {
+		if e, ok := e.(entry); ok && e.registry == weak.Make(commandLine) {
+			remove.(func())()
+		}
+	}
+	restoreDefaults()
+	s.wantsEmptyMux.Store(true)
+}
+
+func restoreDefaults() {
 	flag.CommandLine, flag.Usage, commandLine.Usage = commandLine, flagUsage, commandLineUsage
 	commandLine.SetOutput(nil)
-	http.DefaultServeMux, rpc.DefaultServer = defaultMux, defaultServer
 	slog.SetDefault(defaultLogger)
 	slog.SetLogLoggerLevel(slog.LevelInfo)
 	log.SetOutput(Stderr())
@@ -73,7 +90,11 @@ func ResetLibraries() {
 
 // handle also takes over from an earlier run's "/users/{id}" for "/users/{name}".
 func handle(mux *http.ServeMux, pattern string, handler http.Handler) {
-	claims := &currentThread().scope.claims
+	scope := currentThread().scope
+	if mux == defaultMux && scope.wantsEmptyMux.Swap(false) {
+		emptyDefaultMux()
+	}
+	claims := &scope.claims
 	if tryHandle(mux, pattern, handler) != nil {
 		if err := tryHandle(http.NewServeMux(), pattern, handler); err != nil {
 			panic(err)
@@ -88,9 +109,11 @@ func handle(mux *http.ServeMux, pattern string, handler http.Handler) {
 	}
 	claims.Store(entryOf(mux, pattern), nil)
 	if mux == defaultMux {
-		removals.Store(mux, func() { machine.RemoveRoutes(mux, func(string) bool { return true }) })
+		removals.Store(mux, emptyDefaultMux)
 	}
 }
+
+func emptyDefaultMux() { machine.RemoveRoutes(defaultMux, func(string) bool { return true }) }
 
 func handleFunc(mux *http.ServeMux, pattern string, handler http.HandlerFunc) {
 	handle(mux, pattern, handler)

@@ -14,6 +14,8 @@ const grace = 50 * time.Millisecond
 
 // A Scope is the work that one Stop ends: a cell, and the goroutines that it starts.
 type Scope struct {
+	Cell string // as in "In[3]"; set before it runs, and empty for a part of a cell
+
 	stopped              chan struct{}
 	ending               atomic.Pointer[Ending]
 	finished, hasSpawned atomic.Bool
@@ -22,6 +24,7 @@ type Scope struct {
 	main                 atomic.Uint64 // the ID of its main goroutine
 	moved                atomic.Bool   // that has run since the watch last looked
 	claims               sync.Map      // the entries that it has made in registries
+	wantsEmptyMux        atomic.Bool   // it is a whole program, and has registered no pattern yet
 	meter                *meter        // nil for a cell, which may take any number of steps
 
 	mu        sync.Mutex

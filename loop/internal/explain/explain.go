@@ -66,6 +66,8 @@ func lock(holders []trace.TaskRef) string {
 	switch {
 	case len(holders) == 0:
 		return "a Lock"
+	case holders[0].Finished && holders[0].ID == 0:
+		return "a Lock that " + holders[0].Name + " of an earlier run never released"
 	case holders[0].Finished:
 		return "a Lock that " + holders[0].Name + " never released"
 	}
@@ -112,6 +114,11 @@ func Deadlock(blocked []trace.Blocked) string {
 	text := "every task waits, and nothing is left to wake one" + list(blocked)
 	if slices.ContainsFunc(blocked, func(b trace.Blocked) bool { return b.Wait.Kind == trace.ForFuture }) {
 		text += "\nIf a goroutine is to complete the Future, say so first with t.Loop().Hold(), or use loop.Blocking."
+	}
+	if slices.ContainsFunc(blocked, func(b trace.Blocked) bool {
+		return slices.ContainsFunc(b.Wait.Object.Holders, func(t trace.TaskRef) bool { return t.Finished && t.ID == 0 })
+	}) {
+		text += "\nA Lock stays held after its run. Make a new one: in a notebook, run the cell that declares it again."
 	}
 	return text
 }
