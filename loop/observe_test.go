@@ -113,7 +113,7 @@ func TestADeadlockBlamesThePresentHolder(t *testing.T) {
 	}), "[4] 4 [{3 two true}]")
 
 	text, _ := explained(t, lock.Acquire) // on another loop
-	mentions(t, text, "a Lock that two never released")
+	mentions(t, text, "a Lock that two of an earlier run never released")
 }
 
 func TestFactsPassThroughJSON(t *testing.T) {

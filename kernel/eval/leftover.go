@@ -21,7 +21,7 @@ func (s *Session) explainLeftovers(leftovers []rt.Leftover) (lines []string) {
 }
 
 func (s *Session) explainLeftover(left rt.Leftover) string {
-	what, state := "a lock", "%s took and never released"
+	what, state := "a lock", "%s took and has not released"
 	if left.IsGroup {
 		what, state = "a WaitGroup", "still counts an Add from %s"
 	}
