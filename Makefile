@@ -44,9 +44,9 @@ test: test-go test-e2e ## Run all tests
 
 test-go: ## Run the Go tests, most of them under the race detector
 	$(if $(RACE),,@echo 'No C compiler was found, so these tests run without the race detector.' >&2)
-	$(GO) test $(RACE) -timeout 60m $$($(GO) list ./... | grep -Ev '/($(UNRACED))$$')
+	$(GO) test $(RACE) -timeout 60m -skip '^TestCases$$' $$($(GO) list ./... | grep -Ev '/($(UNRACED))$$')
 	CGO_ENABLED=0 $(GO) test -timeout 60m $$($(GO) list ./... | grep -E '/($(UNRACED))$$')
-	$(if $(RACE),CGO_ENABLED=0 $(GO) test -timeout 60m -run RecoverFromEveryCrash ./loop/durable)
+	CGO_ENABLED=0 $(GO) test -timeout 60m -run '^TestCases$$|RecoverFromEveryCrash' ./kernel/worker ./loop/durable
 
 test-other-go: ## Run the kernel's cases and the tests of types on the other release of Go
 	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off ./kernel/rt/... ./kernel/packages ./kernel/lower

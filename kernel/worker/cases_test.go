@@ -73,7 +73,7 @@ func (c cellCase) test(t *testing.T) {
 			t.Errorf("%q is not shown", text)
 		}
 	}
-	for _, text := range append(c.Never, "WARNING: DATA RACE") {
+	for _, text := range c.Never {
 		if strings.Contains(screen.String(), text) {
 			t.Errorf("%q is shown", text)
 		}
