@@ -2,6 +2,9 @@
 //
 // The toy's loop was a queue and a for. So is this one. It goes further in one
 // way: it keeps timers, so with nothing ready it sleeps where the toy polled.
+//
+// Two words differ from the notebook's. What it calls a task's turn is here a
+// step, and a turn is the loop's: one step for everything that is ready.
 
 package loop
 
@@ -17,15 +20,16 @@ import (
 // outside a running loop takes effect at the start of its next turn.
 type EventLoop struct {
 	ready  fifo.Queue[entry]    // what can run now, first in, first out
-	batch  int                  // how many of those belong to this turn
+	batch  int                  // how many of those are still to run in this turn
 	timers clock.Timers[*Timer] // what can run later, earliest first
 	clock  *clock.Clock
 
-	hooks hooks // for pictures, warnings and package durable: skip every line that calls one
-	machinery
+	hooks     hooks // for pictures, warnings and package durable: skip every line that calls one
+	machinery       // for other goroutines, and for closing: no part of the idea
 }
 
-// A job is something that the loop can run: a task's next step, or a callback.
+// A job is something that the loop can run. A task's job is its next step, a
+// timer's is to complete a Sleep or call a callback, and a Gather's is to count.
 type job interface {
 	// run is given the future whose completion queued the job, if one did.
 	run(from *future)

@@ -31,8 +31,8 @@ func (t *Task) sleep(d time.Duration) error {
 	if !t.isCaller() {
 		return t.misused()
 	}
-	s := t.newSleep()
-	s.timer.init(t.loop, d, s)
+	s := t.newSleep()          // a future that is not complete
+	s.timer.init(t.loop, d, s) // when the timer is due, s.run is to be called
 	s.timer.set()
 	err := t.pause(s)
 	if err != nil { // the task was cancelled first
@@ -48,7 +48,7 @@ type sleep struct {
 	task  *Task
 }
 
-// run is the timer's job.
+// run is the timer's job: step 3 above.
 func (s *sleep) run(*future) { s.complete(nil) }
 
 // A Timer is a callback that joins the ready queue when its time has come.
@@ -75,7 +75,7 @@ func (tm *Timer) set() {
 	l.hooks.timerSet(tm)
 }
 
-// fire is called by the turn that finds the timer due.
+// fire is called by the turn that finds the timer due: step 2 above.
 func (tm *Timer) fire() {
 	tm.loop.hooks.timerFired(tm)
 	tm.loop.queue(tm, nil)

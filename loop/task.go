@@ -17,13 +17,13 @@ type Coro func(t *Task) error
 type Task struct {
 	future // how the task ends, and who waits for that
 
-	awaiting awaitable // what it has paused on
-	wakeErr  error     // what that pause will return
-	cancellation
+	awaiting     awaitable // what it has paused on
+	wakeErr      error     // what that pause will return
+	cancellation           // see cancel.go; mustCancel means that its next pause or step gets ErrCancelled
 
-	stack coroutine.Coroutine // Resume and Yield are iter.Pull's next and yield
-	coro  Coro
-	taskDetails
+	stack       coroutine.Coroutine // Resume and Yield are iter.Pull's next and yield
+	coro        Coro
+	taskDetails // its number and name
 }
 
 // Await runs c on this task, and returns its error. It is an ordinary call:
@@ -31,7 +31,7 @@ type Task struct {
 //
 // Only the task's own coroutine may call it.
 func (t *Task) Await(c Coro) error {
-	if !t.isCaller() {
+	if !t.isCaller() { // t is another task's, or this is another goroutine
 		return t.misused()
 	}
 	need(c != nil, "Await needs a coroutine")
@@ -47,8 +47,8 @@ func (t *Task) Spawn(c Coro, opts ...TaskOption) *Task {
 // Spawn queues c as a new task. It starts once the loop runs.
 func (l *EventLoop) Spawn(c Coro, opts ...TaskOption) *Task {
 	t := l.newTask(c, opts)
-	l.do(func() {
-		if l.register(t) {
+	l.do(func() { // at once, unless another goroutine is calling
+		if l.register(t) { // a closed loop refuses
 			l.queue(t, nil)
 		}
 	})
