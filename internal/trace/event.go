@@ -16,18 +16,22 @@ import (
 //
 // The ready queue can be rebuilt from the events. TaskSpawned, TaskWoken and
 // CallbackQueued each add to its back; TaskStarted, TaskResumed and
-// CallbackStarted each take its front.
+// CallbackStarted each take its front. Goroutines are in no queue, and any that
+// has been spawned or woken may be the next to start or resume.
 type Kind string
+
+// GoroutinesLabel is on the RunStarted of a run whose tasks are goroutines.
+const GoroutinesLabel = "goroutines"
 
 // The kinds of event, each with the facts that it sets beside Turn and Time.
 const (
-	RunStarted Kind = "run started" // Label: "real" or "virtual" for the clock, or "toy"
+	RunStarted Kind = "run started" // Label: "real" or "virtual" for the clock, "toy", or GoroutinesLabel
 	// Idle means that nothing is ready, and the loop is about to wait. The next
 	// event's Time says for how long it did.
 	Idle       Kind = "idle"       // Timer and Due: the earliest timer, if any; Count: goroutines that are to call in
 	Deadlocked Kind = "deadlocked" // Blocked, Err
 	Unwinding  Kind = "unwinding"  // Cause: why the loop begins to cancel the tasks that are left
-	RunEnded   Kind = "run ended"  // Err: the run's, or ErrInterrupted
+	RunEnded   Kind = "run ended"  // Err: the run's, or ErrInterrupted; Blocked: the goroutines that leak
 
 	TaskSpawned Kind = "task spawned" // Task, Name, Cause, Pos
 	TaskStarted Kind = "task started" // Task; Err and Cause if it was cancelled first, and so runs no code
@@ -48,7 +52,9 @@ const (
 	CallbackEnded   Kind = "callback ended"   // the same, and Held
 
 	// ObjectChanged comes before the TaskWoken events that the change brings about.
-	ObjectChanged Kind = "object changed" // Change, Object: as it is afterwards, Task: who took or gave, if a task, Cause, Pos
+	ObjectChanged Kind = "object changed" // Change, Object: as it is afterwards, Task: who took or gave, if a task, Value, Cause, Pos
+	// Selected tells which case of a select was taken, before that case's ObjectChanged.
+	Selected Kind = "selected" // Task, Count: the case, from 1, or 0 for the default; Wait: that case
 
 	// Polled stands for steps of the toy loop that were left out, in each of
 	// which the task only queued itself again. They end at Time.
@@ -96,6 +102,7 @@ type Event struct {
 	Length  time.Duration // what the timer was set for
 	Change  Change        // what was done to Object
 	Object  Object
+	Value   string    // what was sent, received, read or written, as short text
 	Blocked []Blocked // every unfinished task, oldest first
 	Warning *Warning
 

@@ -87,6 +87,7 @@ const (
 	Barrier   ObjectKind = "barrier"
 	Channel   ObjectKind = "channel"
 	WaitGroup ObjectKind = "wait group"
+	Variable  ObjectKind = "variable" // memory that goroutines share: a load is Got, and a store Put
 )
 
 // A Change is what was done to an [Object].
