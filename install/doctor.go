@@ -31,7 +31,7 @@ type Finding struct {
 	Mend   string // empty if Health is Working
 }
 
-// Diagnose checks Go's runtime, the kernel, Jupyter, the slides and the kernelspec in turn.
+// Diagnose checks Go's runtime, the kernel, Jupyter, the slides, the kernelspec and Python in turn.
 // It installs nothing.
 func Diagnose(ctx context.Context) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
@@ -51,8 +51,8 @@ func Diagnose(ctx context.Context) iter.Seq[Finding] {
 		if onPath != nil && onPath.hasSlides(ctx) {
 			slidesFinding = found("slides", onPath)
 		}
-		if yield(slidesFinding) {
-			yield(checkKernelspec(ctx, lab))
+		if yield(slidesFinding) && yield(checkKernelspec(ctx, lab)) {
+			yield(checkPython())
 		}
 	}
 }

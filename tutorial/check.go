@@ -33,6 +33,9 @@ func Check(id string, answers ...any) {
 }
 
 func judgeCode(e Exercise, answers []any) verdict {
+	if _, isPython := e.Check.(PythonCheck); isPython {
+		return failed("This exercise is answered in Python, in a cell that begins with `%%%%python`.")
+	}
 	check := reflect.ValueOf(e.Check)
 	args := make([]reflect.Value, check.Type().NumIn())
 	if len(answers) != len(args)-1 {
@@ -47,14 +50,20 @@ func judgeCode(e Exercise, answers []any) verdict {
 	}
 
 	before := toDoCalls.Load()
-	v := verdictOn(trial.Try(func(tr *Trial) {
+	report := trial.Try(func(tr *Trial) {
 		args[0] = reflect.ValueOf(tr)
 		check.Call(args)
-	}))
+	})
+	return verdictOnCode(e, report, toDoCalls.Load() != before)
+}
+
+// verdictOnCode says only "to do" of an answer that fails and still calls ToDo.
+func verdictOnCode(e Exercise, report trial.Report, unwritten bool) verdict {
+	v := verdictOn(report)
 	switch {
 	case v.status == statusPassed:
 		v.explain(e.Explanation)
-	case toDoCalls.Load() != before:
+	case unwritten:
 		return undone("Write your answer, delete the `tutorial.ToDo()` line, and run the cell again. Once that line is gone, this card says what the check finds.")
 	}
 	return v

@@ -23,6 +23,9 @@ func exerciseIn(f folder.Exercise, check any) Exercise {
 		ID: f.ID, Title: f.Title, Check: check, Output: f.Output,
 		Hints: f.Hints, Explanation: f.Explanation, Starter: f.Starter.Cell,
 	}
+	if f.PythonCheck != "" {
+		e.Check = PythonCheck(f.PythonCheck)
+	}
 	for _, trap := range f.Traps {
 		e.Traps = append(e.Traps, Trap(trap))
 	}

@@ -19,6 +19,8 @@ type Exercise struct {
 	// is a *Trial and whose others receive the learner's answers:
 	//
 	//	func(tr *tutorial.Trial, double func(int) int) { tr.Equal("double(2)", double(2), 4) }
+	//
+	// For an answer in Python it is a [PythonCheck].
 	Check any
 
 	// Output is what the program given to [Predict] prints, a line each.
@@ -85,7 +87,7 @@ func (e Exercise) validate() error {
 		return errors.New("it needs an ID")
 	case kinds != 1:
 		return errors.New("it needs exactly one of Check, Output and Choices")
-	case e.Check != nil && !isCheckFunc(reflect.ValueOf(e.Check)):
+	case e.Check != nil && reflect.TypeOf(e.Check) != reflect.TypeFor[PythonCheck]() && !isCheckFunc(reflect.ValueOf(e.Check)):
 		return fmt.Errorf("its Check must look like func(tr *tutorial.Trial, answer ...), with no result, but is %T", e.Check)
 	case len(e.Choices) > len(choiceLetters):
 		return fmt.Errorf("it has %d choices, and the limit is %d", len(e.Choices), len(choiceLetters))

@@ -30,7 +30,7 @@ func Show(main loop.Coro, opts ...loop.Option) error {
 	if host.Present() {
 		opts = append(opts, func(l *loop.EventLoop) {
 			if !l.Virtual() {
-				live = startLiveView(recording, l)
+				live = startLiveView(recording, l.Now)
 			}
 		})
 	}
@@ -59,6 +59,12 @@ func Draw(traces ...*loop.Trace) {
 	if len(traces) == 0 || slices.Contains(traces, nil) {
 		panic("tutorial: Draw needs one or more traces: make one with new(loop.Trace), and run a program with the option loop.Record(trace)")
 	}
+	if slices.Contains(traces, passedOver) {
+		display.Text("A Python run is left out, because there was no Python to run its cell.")
+		if traces = slices.DeleteFunc(slices.Clone(traces), func(t *loop.Trace) bool { return t == passedOver }); len(traces) == 0 {
+			return
+		}
+	}
 	first, second := page.Outputs(story.Tell(traces...)...)
 	display.Show(first)
 	display.Show(second)
@@ -73,7 +79,7 @@ type liveView struct {
 }
 
 // startLiveView is known by its name to the kernel, which does not count its goroutine when it looks for a deadlock.
-func startLiveView(recording *loop.Trace, l *loop.EventLoop) *liveView {
+func startLiveView(recording *loop.Trace, now func() time.Duration) *liveView {
 	v := &liveView{recording, display.Text(""), display.Text(""), make(chan struct{}), make(chan struct{})}
 	stopPressed := host.Stop.Stopped()
 	go func() {
@@ -88,11 +94,11 @@ func startLiveView(recording *loop.Trace, l *loop.EventLoop) *liveView {
 			case <-time.After(pause):
 			}
 			began := time.Now()
-			if s := story.SoFar(recording, l.Now()); len(s.Steps) > 0 { // a busy machine may not have begun the run
+			if s := story.SoFar(recording, now()); len(s.Steps) > 0 { // a busy machine may not have begun the run
 				v.second.Show(page.Growing(s))
 			}
 			// An old run changes little, and a large one is slow to draw.
-			pause = max(quickest, min(l.Now()/30, slowest), 10*time.Since(began))
+			pause = max(quickest, min(now()/30, slowest), 10*time.Since(began))
 		}
 	}()
 	return v

@@ -8,12 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/assist"
 	"github.com/loopbook/loopbook/kernel/cell"
 )
 
 // Complete offers names for the cursor, a byte offset.
 func (s *Session) Complete(source string, cursor int) Completion {
+	if python.IsCell(source) {
+		return Completion{Start: cursor, End: cursor}
+	}
 	found := assist.Complete(s.context(), source, cursor)
 	completion := Completion{Start: found.Start, End: found.End}
 	for _, name := range found.Matches {
@@ -24,11 +28,17 @@ func (s *Session) Complete(source string, cursor int) Completion {
 
 // Inspect explains the name at the cursor, a byte offset.
 func (s *Session) Inspect(source string, cursor int) (text string, found bool) {
+	if python.IsCell(source) {
+		return "", false
+	}
 	return assist.Inspect(s.context(), source, cursor)
 }
 
 // IsComplete says whether a console should run source, or else how to indent its next line.
 func (s *Session) IsComplete(source string) (state Completeness, indent string) {
+	if python.IsCell(source) {
+		return pythonCompleteness(source)
+	}
 	magic, source := splitMagic(cell.Clean(source))
 	if strings.HasPrefix(magic, "%%") && strings.TrimSpace(source) == "" {
 		return Incomplete, ""

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/rt"
 )
 
@@ -20,9 +21,10 @@ Tab completes a name, and Shift+Tab explains it.
 %who      lists what you have defined
 %reset    forgets all of it
 %%time    as a cell's first line, runs the cell and says how long it took
-%%lower   as a cell's first line, shows the code that yaegi would get, and runs nothing`
+%%lower   as a cell's first line, shows the code that yaegi would get, and runs nothing
+%%python  as a cell's first line, runs the cell in CPython; add --show to draw its asyncio run`
 
-var magics = []string{"%help", "%who", "%reset", "%%time", "%%lower"}
+var magics = []string{"%help", "%who", "%reset", "%%time", "%%lower", python.Command}
 
 // splitMagic returns the magic that starts a cell, and the cell with it blanked.
 func splitMagic(text string) (magic, rest string) {
@@ -35,6 +37,9 @@ func splitMagic(text string) (magic, rest string) {
 }
 
 func (s *Session) runMagic(scope *rt.Scope, from *origin) Outcome {
+	if python.IsCell(from.text) {
+		return s.runPython(scope, from)
+	}
 	magic, rest := splitMagic(from.text)
 	if magic == "" {
 		return s.runGo(scope, from)
@@ -119,6 +124,7 @@ func (s *Session) reset() {
 		gone = append(gone, Entry{Key: name})
 	}
 	rt.ResetLibraries()
+	s.python.Reset()
 	clear(s.imports)
 	clear(s.bindings)
 	s.write(gone)

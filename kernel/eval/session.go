@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/cell"
 	"github.com/loopbook/loopbook/kernel/lower"
 	"github.com/loopbook/loopbook/kernel/packages"
@@ -21,6 +22,7 @@ type Session struct {
 	folder  string // the notebook's, wherever its cells go later
 	program *lower.Program
 	running atomic.Pointer[rt.Scope]
+	python  *python.Session
 
 	imports    imports
 	declared   map[string]*declaration
@@ -44,6 +46,7 @@ func New(config Config) *Session {
 	os.Args = os.Args[:1:1] // the kernel's arguments are not the cell's
 	folder, _ := os.Getwd() // if it has gone, //go:embed finds nothing in it
 	return &Session{
+		python: &python.Session{Console: python.Console{Folder: folder, Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine}},
 		config: config, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
 		methods: index{}, users: index{}, holders: index{}, staleUsers: index{}, bindings: map[[2]string]*rt.Binding{},
 	}
@@ -70,7 +73,10 @@ func (s *Session) Run(c Cell) (outcome Outcome) {
 	if c.Number == 0 {
 		name = "In[ ]"
 	}
-	return s.runMagic(scope, newOrigin(name, cell.Clean(c.Source), 1))
+	if !python.IsCell(c.Source) {
+		c.Source = cell.Clean(c.Source)
+	}
+	return s.runMagic(scope, newOrigin(name, c.Source, 1))
 }
 
 func internalFailure(fault any) *Failure {

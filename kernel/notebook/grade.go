@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/progress"
+	"github.com/loopbook/loopbook/kernel/eval"
 	"github.com/loopbook/loopbook/kernel/worker"
 )
 
@@ -107,13 +108,13 @@ func (g Grader) gradeFile(ctx context.Context, path string, status *progress.Lin
 		status.Println(notice)
 	}
 	sheet := newScoreSheet(n)
-	if err := g.runChecks(ctx, n, sheet); err != nil {
+	if err := g.runChecks(ctx, n, sheet, status); err != nil {
 		return []Row{{Notebook: path, Status: Unreadable, Message: fmt.Sprintf("%s: %v", path, err)}}
 	}
 	return sheet.rows
 }
 
-func (g Grader) runChecks(ctx context.Context, n *Notebook, sheet *scoreSheet) error {
+func (g Grader) runChecks(ctx context.Context, n *Notebook, sheet *scoreSheet, status *progress.Line) error {
 	// Copies of one notebook use the same file names, so each gets its own folders.
 	scratch, err := os.MkdirTemp("", "loopbook-grade")
 	if err != nil {
@@ -137,6 +138,9 @@ func (g Grader) runChecks(ctx context.Context, n *Notebook, sheet *scoreSheet) e
 			sheet.explain(c, context.Cause(ctx).Error())
 		} else if outcome, stopped := s.execute(ctx, c, sheet); outcome.Failure != nil {
 			sheet.explain(c, s.describe(outcome.Failure, stopped))
+			if outcome.Failure.Name == eval.NoPython {
+				status.Println(fmt.Sprintf("%s: In[%d] is passed over: %s.", n.Path, s.count, outcome.Failure.Message))
+			}
 		}
 	}
 	return nil

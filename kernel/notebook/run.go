@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/kernel"
+	"github.com/loopbook/loopbook/kernel/eval"
 	"github.com/loopbook/loopbook/kernel/worker"
 )
 
@@ -95,6 +97,10 @@ func (r Runner) runCells(ctx context.Context, n *Notebook, s *session, screen *s
 		}
 		area := screen.addArea(c)
 		outcome, stopped := s.execute(ctx, c, area)
+		if f := outcome.Failure; f != nil && f.Name == eval.NoPython {
+			area.Stream(worker.Stderr, fmt.Sprintf("In[%d] is passed over. %s\n", s.count, strings.Join(f.Traceback, " ")))
+			outcome.Failure = nil
+		}
 		area.end(s.count, outcome)
 		if outcome.Failure == nil {
 			continue

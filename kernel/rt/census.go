@@ -27,7 +27,7 @@ var (
 
 	// bystander matches the functions whose goroutines and timers go on beside a
 	// stuck cell, and never wake it. Whatever it does not know counts as alive.
-	bystander = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `(kernel/worker\.|loop.*(?i:watchdog)|tutorial.*(?i:liveView))` +
+	bystander = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `(kernel/worker\.|internal/python\.|loop.*(?i:watchdog)|tutorial.*(?i:liveView))` +
 		`|^os/signal\.Notify\.|^testing\.\(\*M\)\.startAlarm`)
 )
 

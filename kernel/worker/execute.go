@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/eval"
 )
 
@@ -38,6 +39,7 @@ type execution struct {
 	process   *process
 	stops     int
 	graceOver bool
+	inPython  bool          // and Python has not been ended for it
 	prompting chan struct{} // closed to end the open prompt
 }
 
@@ -48,7 +50,8 @@ func (s *Supervisor) Execute(job Job) eval.Outcome {
 	defer s.turn.Unlock()
 	refusal := s.refusal(job.Cell)
 	s.lastID++
-	e := &execution{job: job, id: s.lastID, process: s.process}
+	e := &execution{job: job, id: s.lastID, process: s.process, inPython: python.IsCell(job.Cell.Source)}
+	s.ranPython = s.ranPython || e.inPython
 	if refusal == nil {
 		s.setCurrent(e)
 	}
@@ -139,18 +142,25 @@ func (s *Supervisor) Interrupt() {
 func (s *Supervisor) endGrace(e *execution) {
 	s.mu.Lock()
 	e.graceOver = true
-	stuck, insisted := s.current == e, e.stops > 1
+	stuck, insisted, inPython := s.current == e, e.stops > 1, e.inPython
 	if stuck && insisted {
 		e.abandon()
 	}
 	s.mu.Unlock()
-	if stuck && !insisted {
+	if stuck && !insisted && inPython {
+		s.output.stream(Stderr, "Python has not stopped yet. Wait for it, or press Stop again to end Python: that loses its names, and keeps Go's.\n")
+	} else if stuck && !insisted {
 		s.output.stream(Stderr, "The cell is in a call that cannot be stopped. Wait for it, or press Stop again to restart Go: "+
 			"that keeps your functions and types, but not your variables.\n")
 	}
 }
 
 func (e *execution) abandon() {
+	if e.inPython {
+		e.inPython = false
+		go e.process.tell(kindEndPython, request{ID: e.id})
+		return
+	}
 	e.process.kill(failure("interrupted", "the cell did not heed Stop, so the process that ran it was ended"))
 }
 

@@ -7,15 +7,16 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"github.com/loopbook/loopbook/internal/child"
 )
 
 // prepare lets cmd inherit the two pipes, and returns their numbers there.
 func prepare(cmd *exec.Cmd, in, out *os.File) (inNumber, outNumber uintptr, err error) {
-	cmd.ExtraFiles = []*os.File{in, out}
+	inNumber, outNumber, err = child.Inherit(cmd, in, out)
 	// Jupyter sends SIGINT to the kernel's whole group, and one Stop must count once.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	dieWithParent(cmd.SysProcAttr)
-	return 3, 4, nil
+	cmd.SysProcAttr.Setpgid = true
+	return inNumber, outNumber, err
 }
 
 func inheritedPipes(in, out uintptr) (requests, replies *os.File) {

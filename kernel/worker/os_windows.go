@@ -10,19 +10,13 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/loopbook/loopbook/internal/child"
 )
 
 // prepare lets cmd inherit the two pipes, and returns their handles there.
 func prepare(cmd *exec.Cmd, in, out *os.File) (inHandle, outHandle uintptr, err error) {
-	handles := []syscall.Handle{syscall.Handle(in.Fd()), syscall.Handle(out.Fd())}
-	for _, h := range handles {
-		if err := syscall.SetHandleInformation(h, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
-			return 0, 0, err
-		}
-	}
-	// In a group of its own the worker does not get the console's Ctrl-C.
-	cmd.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: handles, CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-	return uintptr(handles[0]), uintptr(handles[1]), nil
+	return child.Inherit(cmd, in, out)
 }
 
 func inheritedPipes(in, out uintptr) (requests, replies *os.File) {

@@ -34,6 +34,7 @@ const (
 	kindRestore
 	kindInterrupt
 	kindLine
+	kindEndPython
 )
 
 // From the worker.

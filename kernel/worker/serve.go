@@ -97,6 +97,8 @@ func (s *server) receive(pipe io.Reader) {
 			die("the worker got a malformed request: " + err.Error())
 		case k == kindInterrupt:
 			s.stop(req.ID)
+		case k == kindEndPython:
+			s.endPython(req.ID)
 		case k == kindLine:
 			s.deliverLine(req)
 		default:
@@ -172,6 +174,15 @@ func (s *server) stop(id uint64) {
 	if id != 0 && s.running == id {
 		s.evaluator.Interrupt()
 		time.AfterFunc(20*time.Millisecond, func() { s.stop(id) })
+	}
+}
+
+// endPython ends the Python that runs the cell id.
+func (s *server) endPython(id uint64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e, hasPython := s.evaluator.(interface{ EndPython() }); hasPython && s.running == id {
+		e.EndPython()
 	}
 }
 

@@ -41,9 +41,10 @@ type Supervisor struct {
 	output    relay
 	journal   journal
 
-	turn     sync.Mutex // held for a whole request, or a restart
-	lastID   uint64
-	reminder string // of a crash between cells, for the next cell
+	turn      sync.Mutex // held for a whole request, or a restart
+	lastID    uint64
+	reminder  string // of a crash between cells, for the next cell
+	ranPython bool   // in this worker
 
 	mu      sync.Mutex
 	process *process // nil if none could be started; changed with turn held too
@@ -179,7 +180,11 @@ func (s *Supervisor) ensureProcess() error {
 func (s *Supervisor) restart() (notice []string, err error) {
 	lost, err := s.startWith(s.journal.entries())
 	if err == nil {
-		return restoredNotice(lost), nil
+		notice = restoredNotice(lost)
+		if s.ranPython {
+			notice, s.ranPython = append(notice, "Python has ended too, so the names from Python cells are gone."), false
+		}
+		return notice, nil
 	}
 	if _, err := s.startWith(nil); err != nil {
 		return []string{"Go could not be restarted: " + err.Error() + "."}, err

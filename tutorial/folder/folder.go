@@ -8,6 +8,7 @@
 //	ID/mistakes/*.go  wrong answers, each with a comment "// Feedback: ..."
 //
 // Each Go file but check.go is a whole program, which [Cell] turns into a cell.
+// An exercise that is answered in Python has .py files of the same names.
 package folder
 
 import (
@@ -25,10 +26,11 @@ import (
 type Exercise struct {
 	ID string
 	Texts
-	Starter   Program
-	Check     string    // the text of check.go, if there is one
-	Solutions []Program // solution.go comes first
-	Mistakes  []Mistake
+	Starter     Program
+	Check       string    // the text of check.go, if there is one
+	PythonCheck string    // or that of check.py
+	Solutions   []Program // solution.go comes first
+	Mistakes    []Mistake
 }
 
 // Texts is exercise.toml. Its keys are the fields' names in lower case, and mean
@@ -78,18 +80,22 @@ func Read(folders fs.FS, id string) (Exercise, error) {
 	if e.Texts, err = readTexts(folders, path.Join(id, "exercise.toml")); err != nil {
 		return e, err
 	}
-	if e.Starter, err = readProgram(folders, path.Join(id, "starter.go")); err != nil {
+	ext, checkText := ".go", &e.Check
+	if _, err := fs.Stat(folders, path.Join(id, "starter.py")); err == nil {
+		ext, checkText = ".py", &e.PythonCheck
+	}
+	if e.Starter, err = readProgram(folders, path.Join(id, "starter"+ext)); err != nil {
 		return e, err
 	}
-	check, err := fs.ReadFile(folders, path.Join(id, "check.go"))
+	check, err := fs.ReadFile(folders, path.Join(id, "check"+ext))
 	if errors.Is(err, fs.ErrNotExist) {
 		return e, nil
 	} else if err != nil {
 		return e, err
 	}
-	e.Check = string(check)
+	*checkText = string(check)
 
-	solution, err := readProgram(folders, path.Join(id, "solution.go"))
+	solution, err := readProgram(folders, path.Join(id, "solution"+ext))
 	if err != nil {
 		return e, err
 	}
@@ -122,21 +128,21 @@ func readProgram(folders fs.FS, file string) (Program, error) {
 	if err != nil {
 		return Program{}, err
 	}
-	cell, err := Cell(string(source))
+	cell, err := CellOf(file, string(source))
 	if err != nil {
 		return Program{}, fmt.Errorf("%s: %w", file, err)
 	}
 	return Program{File: file, Source: string(source), Cell: cell}, nil
 }
 
-// readPrograms reads the Go files of a folder, which need not exist.
+// readPrograms reads the Go and Python files of a folder, which need not exist.
 func readPrograms(folders fs.FS, dir string) (programs []Program, err error) {
 	entries, err := fs.ReadDir(folders, dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); path.Ext(name) == ".go" && !strings.HasPrefix(name, ".") {
+		if name := entry.Name(); (path.Ext(name) == ".go" || IsPython(name)) && !strings.HasPrefix(name, ".") {
 			program, err := readProgram(folders, path.Join(dir, name))
 			if err != nil {
 				return nil, err
@@ -147,7 +153,7 @@ func readPrograms(folders fs.FS, dir string) (programs []Program, err error) {
 	return programs, nil
 }
 
-var feedbackComment = regexp.MustCompile(`(?m)^// Feedback: *(\S.*?)\s*$`)
+var feedbackComment = regexp.MustCompile(`(?m)^(?://|#) Feedback: *(\S.*?)\s*$`)
 
 func readMistakes(folders fs.FS, dir string) (mistakes []Mistake, err error) {
 	programs, err := readPrograms(folders, dir)

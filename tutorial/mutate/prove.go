@@ -21,6 +21,13 @@ const (
 // A Tally counts the mutants that compiled.
 type Tally struct{ Failed, Equivalent int }
 
+func of(p folder.Program) ([]Mutant, error) {
+	if folder.IsPython(p.File) {
+		return OfPython(p.Source), nil
+	}
+	return Of(p.Source)
+}
+
 // Prove has judge run every mutant of every solution of e. The error has a line
 // for each solution that does not pass, each mutant that passes without being
 // listed as equivalent, and each listed one that does not pass.
@@ -39,12 +46,12 @@ func Prove(e folder.Exercise, judge func(cell string) Result) (tally Tally, err 
 			faults = append(faults, fmt.Errorf("%s does not pass", solution.File))
 			continue
 		}
-		mutants, err := Of(solution.Source)
+		mutants, err := of(solution)
 		if err != nil {
 			return tally, fmt.Errorf("%s: %w", solution.File, err)
 		}
 		for _, mutant := range mutants {
-			cell, err := folder.Cell(mutant.Source)
+			cell, err := folder.CellOf(solution.File, mutant.Source)
 			if err != nil {
 				continue
 			}

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,13 +74,18 @@ func Try(check func(*Trial)) Report {
 // budget bounds one whole check. A good answer does not wait at all, because its
 // sleeps pass on the virtual clock.
 func budget() (b host.Budget, err error) {
-	b = host.Budget{Steps: 10_000_000, Wait: 3 * time.Second}
-	if text := os.Getenv(StepsVariable); text != "" {
-		if b.Steps, err = strconv.Atoi(text); err != nil || b.Steps <= 0 {
-			return b, fmt.Errorf("%s must be a positive number, and is %q", StepsVariable, text)
-		}
+	steps, err := Steps()
+	return host.Budget{Steps: steps, Wait: 3 * time.Second}, err
+}
+
+// Steps returns how many steps a check may take.
+func Steps() (int, error) {
+	text := cmp.Or(os.Getenv(StepsVariable), "10000000")
+	steps, err := strconv.Atoi(text)
+	if err != nil || steps <= 0 {
+		return 0, fmt.Errorf("%s must be a positive number, and is %q", StepsVariable, text)
 	}
-	return b, nil
+	return steps, nil
 }
 
 func unstarted(err error) Report {

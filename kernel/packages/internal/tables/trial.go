@@ -22,6 +22,7 @@ var trialTable = []Package{
 			{"Compare", tutorial_trial.Compare},
 			{"ErrOutOfOrder", &tutorial_trial.ErrOutOfOrder},
 			{"Latencies", tutorial_trial.Latencies},
+			{"Steps", tutorial_trial.Steps},
 			{"Try", tutorial_trial.Try},
 		},
 		Types: []Symbol{

@@ -1,6 +1,6 @@
-package worker
+package child
 
 import "syscall"
 
-// dieWithParent also ends a worker that is too busy to see its pipe close.
+// dieWithParent also ends a child that is too busy to see its pipe close.
 func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }

@@ -1,0 +1,2 @@
+// Package child gives a child process a pair of pipes of its own, beside its standard streams.
+package child

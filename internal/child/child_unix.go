@@ -1,0 +1,16 @@
+//go:build unix
+
+package child
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// Inherit lets cmd inherit the two pipes, and returns their numbers there. It sets cmd.SysProcAttr.
+func Inherit(cmd *exec.Cmd, in, out *os.File) (inNumber, outNumber uintptr, err error) {
+	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{in, out}, &syscall.SysProcAttr{}
+	dieWithParent(cmd.SysProcAttr)
+	return 3, 4, nil
+}

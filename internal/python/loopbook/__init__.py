@@ -1,0 +1,1 @@
+"""The Python side of %%python. The kernel sends these modules down a pipe, so nothing is installed."""

@@ -1,0 +1,82 @@
+package tutorial
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/loopbook/loopbook/internal/python"
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial/trial"
+)
+
+// Python returns the asyncio run of the cell that began with %%python --as name.
+// Give it to [Draw] beside a Go trace, to see whether the two took the same turns.
+func Python(name string) *loop.Trace {
+	run, found := python.Kept(name)
+	switch {
+	case !found || name == "":
+		panic(fmt.Sprintf("tutorial: no Python run is called %q: first run a cell that begins with %%%%python --as %s, and starts an event loop", name, name))
+	case run == nil:
+		return passedOver
+	}
+	return run
+}
+
+// passedOver stands for the run of a cell that had no Python to run it.
+var passedOver = new(loop.Trace)
+
+// A PythonCheck is the Check of an exercise that is answered in Python. It is
+// Python source that defines check(trial, answer, ...).
+type PythonCheck string
+
+// goStepsInOne is about how many of Go's steps take as long as a traced call or line of Python.
+const goStepsInOne = 20
+
+// pythonTutor serves Python cells.
+type pythonTutor struct{}
+
+func init() { python.Tutorial = pythonTutor{} }
+
+func (pythonTutor) Watch(recording *loop.Trace, virtual bool) (end func()) {
+	if virtual {
+		return func() { Draw(recording) }
+	}
+	began := time.Now()
+	return startLiveView(recording, func() time.Duration { return time.Since(began) }).end
+}
+
+func (pythonTutor) Check(id string) (source string, steps int) {
+	a, ok := theWorkbook().open(id)
+	if !ok {
+		return "", 0
+	}
+	check, isPython := a.Check.(PythonCheck)
+	steps, err := trial.Steps()
+	if isPython && err == nil {
+		return string(check), steps / goStepsInOne
+	}
+	theWorkbook().judge(id, a.judgedBy(), nil, func(Exercise) verdict {
+		if isPython {
+			return failed("The check could not start: %v.", err)
+		}
+		return failed("This exercise is answered in Go, in a cell with no `%s` line.", python.Command)
+	})
+	return "", 0
+}
+
+func (pythonTutor) Judge(id string, found json.RawMessage, unwritten bool) {
+	theWorkbook().judge(id, byCheck, nil, func(e Exercise) verdict {
+		var report trial.Report
+		if err := json.Unmarshal(found, &report); err != nil {
+			return failed("The check's report cannot be read: %v.", err)
+		}
+		return verdictOnCode(e, report, unwritten)
+	})
+}
+
+func (pythonTutor) Help(function, id string) {
+	if help := map[string]func(string){"Hint": Hint, "Solution": Solution, "Starter": Starter}[function]; help != nil {
+		help(id)
+	}
+}
