@@ -26,7 +26,7 @@ func judgeChoice(e Exercise, choice string) verdict {
 	case len(letter) > 1 || i < 0:
 		v = failed("%s is not a choice. Give one letter, from a to %c.", quoted(choice), choiceLetters[len(e.Choices)-1])
 	case e.Choices[i].Right:
-		v = passed("Yes, it is %s. %s", letter, e.Choices[i].Text)
+		v = passed("It is %s. %s", letter, e.Choices[i].Text)
 		v.explain(e.Choices[i].Why, e.Explanation)
 		return v
 	default:
@@ -40,20 +40,33 @@ func judgeChoice(e Exercise, choice string) verdict {
 	return v
 }
 
-var wordsOfChoice = regexp.MustCompile(`[\pL\pM\pN]+`)
+var wordPattern = regexp.MustCompile(`[\pL\pM\pN]+`)
 
-// readChoice returns the letter in "(B)", "'b'" or "option b", or that of a choice
-// whose text was copied. Anything else comes back as its bare words.
+// bareWords returns text in lower case, with one space in place of whatever parts its words.
+func bareWords(text string) string {
+	return strings.Join(wordPattern.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1), " ")
+}
+
+// readChoice returns the letter in "(B)", "'b'" or "option b", or that of the one
+// choice whose text, or first words, were copied. Anything else comes back as its
+// bare words.
 func readChoice(typed string, choices []Choice) string {
-	words := func(text string) string {
-		return strings.Join(wordsOfChoice.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1), " ")
+	bare := bareWords(typed)
+	if len(bare) <= 1 {
+		return bare
 	}
-	bare := words(typed)
+	var begun []string
 	for i, choice := range choices {
-		letter, text := choiceLetters[i:i+1], words(choice.Text)
-		if len(bare) > 1 && slices.Contains([]string{text, letter + " " + text, "option " + letter, "choice " + letter, "answer " + letter}, bare) {
+		letter, text := choiceLetters[i:i+1], bareWords(choice.Text)
+		if slices.Contains([]string{text, letter + " " + text, "option " + letter, "choice " + letter, "answer " + letter}, bare) {
 			return letter
 		}
+		if strings.HasPrefix(text, bare+" ") || strings.HasPrefix(letter+" "+text, bare+" ") {
+			begun = append(begun, letter)
+		}
+	}
+	if len(begun) == 1 {
+		return begun[0]
 	}
 	return bare
 }

@@ -124,7 +124,8 @@ func TestAGuessIsReadAsPeopleTypeIt(t *testing.T) {
 			"“C”, ‘A’, \"D\", `B`", "1. C 2. A 3. D 4. B", "1)C 2)A 3)D 4)B", "1 C, 2 A, 3 D, 4 B", "1st: C, 2nd: A, 3rd: D, 4th: B", "cadb",
 			"first C, then A, then D and finally B", "- C\n- A\n- D\n- B", "ＣＡＤＢ", "C\u00a0A\u200b D\tB", `C\nA\nD\nB`, "C_A_D_B",
 		}, []string{"C A B D", "C A D", "C <- A <- D <- B", "C A D B E", "2. C 1. A 3. D 4. B", "C not A D B", "CADBURY"}},
-		{"s2|s1|f1", []string{"s2s1f1", "S2-S1-F1", "1. s2 2. s1 3. f1", "s2.s1.f1."}, []string{"s21 f1", "s1 s2 f1"}},
+		{"s2|s1|f1", []string{"s2s1f1", "S2-S1-F1", "1. s2 2. s1 3. f1", "s2.s1.f1.", "s 2, s 1, f 1", "1. s 2 2. s1 3. f 1"}, []string{"s21 f1", "s1 s2 f1", "s 1 s 2 f 1", "s 2 1 f 1"}},
+		{"a|1|a1", []string{"a 1 a1"}, []string{"a1 a1"}},
 		{"trà|cơm", []string{"tra\u0300 co\u031bm", "TRÀ, CƠM"}, []string{"tra com"}},
 		{"tra\u0300|b", []string{"trà b"}, nil},
 		{"2|1|go", []string{"2-1-go", "1. 2 2. 1 3. go", "2. 1. go."}, []string{"2 -1 go", "-2 1 go", "1 2 go", "2.1 go"}},
@@ -144,9 +145,17 @@ func TestAGuessIsReadAsPeopleTypeIt(t *testing.T) {
 
 func TestAnswerTakesOneLetter(t *testing.T) {
 	for choice, want := range map[string]string{"b": "Passed", " (B) ": "Passed", "'b'": "Passed", "Option B.": "Passed", "No: it should wait until it is told to stop": "Passed",
+		"b) No": "Passed", "no, it should wait": "Passed", "yes": "It is not a", "no": "not a choice", "a) No": "not a choice", "no it sh": "not a choice",
 		"a or b": "not a choice", "a": "It is not a", "": "To do", "ab": "not a choice", "z": "not a choice"} {
 		expectCard(t, func() { Answer("stop-policy", choice) }, want)
 	}
+}
+
+func TestAMistypedNameIsPutRight(t *testing.T) {
+	for _, typed := range []string{"Ready-Queue", "ready queue", "ready_queue", "write the ready queue"} {
+		expectCard(t, func() { Hint(typed) }, "no such exercise", "Did you mean `ready-queue`?")
+	}
+	expectCard(t, func() { Hint("ready") }, "no such exercise", "lists the names")
 }
 
 func TestHintsComeOneAtATime(t *testing.T) {

@@ -15,8 +15,18 @@ import (
 // Any other punctuation only separates. Words that belong to no printed line are
 // kept, and the first of them is returned as unknown.
 func readGuess(guess string, printed []string) (lines []string, unknown string) {
-	patterns := patternsOf(printed)
-	for rest := withoutNumbering(norm.NFKC.String(guess)); rest != ""; {
+	patterns, text := patternsOf(printed), withoutNumbering(norm.NFKC.String(guess))
+	if lines, unknown = patterns.read(text); unknown != "" {
+		// People type "put 1" for "put1".
+		if joined, stillUnknown := patterns.read(spaceBeforeNumber.ReplaceAllString(text, "$1$2")); stillUnknown == "" {
+			return joined, ""
+		}
+	}
+	return lines, unknown
+}
+
+func (patterns linePatterns) read(text string) (lines []string, unknown string) {
+	for rest := text; rest != ""; {
 		if known, length := patterns.linesAt(rest); length > 0 {
 			lines, rest = append(lines, known...), rest[length:]
 			continue
@@ -42,6 +52,8 @@ var (
 	midNumber  = regexp.MustCompile(`^\d\.\d`)
 	listNumber = regexp.MustCompile(`(?:^|[\s,;])\(?(\d+)[.):]\s+`)
 	ordinal    = regexp.MustCompile(`^(\d+)(?:st|nd|rd|th)?$`)
+
+	spaceBeforeNumber = regexp.MustCompile(`(\pL) +(\d)`)
 )
 
 // isFiller reports whether word only leads up to the line with that number.

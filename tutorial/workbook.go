@@ -89,8 +89,14 @@ func (w *workbook) open(id string) (*assignment, bool) {
 		return w.assignments[i], true
 	}
 	c := card{look: lookWrong, heading: "There is no such exercise"}
-	c.say("Nothing is called %s. `tutorial.Progress(\"all\")` lists the names.", quoted(id))
-	c.say("If it is your instructor's, first run the cell that defines it.")
+	typed := bareWords(id)
+	meant := func(a *assignment) bool { return typed == bareWords(a.ID) || typed == bareWords(a.Title) }
+	if i := slices.IndexFunc(w.assignments, meant); i >= 0 && typed != "" {
+		c.say("Nothing is called %s. Did you mean %s?", quoted(id), quoted(w.assignments[i].ID))
+	} else {
+		c.say("Nothing is called %s. `tutorial.Progress(\"all\")` lists the names.", quoted(id))
+		c.say("If it is your instructor's, first run the cell that defines it.")
+	}
 	c.show(nil)
 	return nil, false
 }
