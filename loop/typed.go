@@ -44,6 +44,9 @@ func Collect[T any](as ...Async[T]) Async[[]T] {
 		results := make([]T, len(as))
 		cs := make([]Coro, len(as))
 		for i := range as {
+			if as[i] == nil {
+				panic("loop: Collect needs coroutines, and one of those that it was given is nil")
+			}
 			cs[i] = Into(&results[i], as[i])
 		}
 		if err := t.Await(Gather(cs...)); err != nil {

@@ -47,6 +47,22 @@ func compile(p folder.Program) error {
 	return err
 }
 
+// A check that has met only its author's answer may ask for more than the page does.
+func TestEachExerciseInCodeHasThreeMoreRightAnswers(t *testing.T) {
+	for _, entry := range exercises.Course {
+		if entry.Check == nil {
+			continue
+		}
+		distinct := map[string]bool{}
+		for _, solution := range readFolder(t, entry.ID).Solutions {
+			distinct[solution.Cell] = true
+		}
+		if others := len(distinct) - 1; others < 3 {
+			t.Errorf("%s/solutions has %d right answers that differ from solution.go and from each other, and needs 3", entry.ID, others)
+		}
+	}
+}
+
 func TestEveryFolderIsInANotebook(t *testing.T) {
 	folders, err := fs.ReadDir(exercises.Folders, ".")
 	if err != nil {

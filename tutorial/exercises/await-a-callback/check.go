@@ -4,16 +4,20 @@ package awaitacallback
 import (
 	"sync/atomic"
 
+	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
+
+type collecting = func(t *loop.Task, order func(ring func(pizza string, err error))) (string, error)
 
 // Check wants one order, a task that waits without polling until the callback
 // comes, and the callback's pizza or error.
 //
 // The kitchen takes turns of the loop, not time: the virtual clock cannot jump
 // while an answer waits inside loop.Blocking.
-func Check(tr *trial.Trial, collectPizza func(t *loop.Task, order func(ring func(pizza string, err error))) (string, error)) {
+func Check(tr *trial.Trial, collectPizza collecting) {
+	blocks := false // whether the answer uses loop.Blocking
 	for _, test := range []struct {
 		turns int
 		pizza string
@@ -46,6 +50,7 @@ func Check(tr *trial.Trial, collectPizza func(t *loop.Task, order func(ring func
 				looks++
 			}
 			wokenByTimer = wokenByTimer || e.Kind == loop.TimerFired
+			blocks = blocks || e.Wait.Kind == trace.ForThread
 		}))
 
 		const aFew = 10
@@ -61,6 +66,30 @@ func Check(tr *trial.Trial, collectPizza func(t *loop.Task, order func(ring func
 		} else {
 			tr.Reported(run.Err, test.err)
 		}
+	}
+	if !blocks { // work on a goroutine may not survive a callback that comes too late
+		remarkOnCancellation(tr, collectPizza)
+	}
+}
+
+// The page comes before cancellation is taught, so to lose one is no mistake yet.
+func remarkOnCancellation(tr *trial.Trial, collectPizza collecting) {
+	tr.Case("a task that is cancelled before the callback comes")
+	run := tr.Run(func(t *loop.Task) error {
+		var rung loop.Event
+		l := t.Loop()
+		_, err := collectPizza(t, func(ring func(string, error)) {
+			afterTurns(l, 5, func() { t.Cancel() })
+			afterTurns(l, 30, func() {
+				rung.Set()
+				ring("margherita", nil)
+			})
+		})
+		_ = t.Await(rung.Wait) // so that whatever waits for the callback is let go
+		return err
+	})
+	if run.Err == nil {
+		tr.Remark("The await itself can return an error too, when its task is called off, and your answer does not pass that on. Notebook 04 shows why it matters.")
 	}
 }
 

@@ -15,7 +15,14 @@ type child = func(waiter *toy.Task) *toy.Task
 func Check(tr *trial.Trial, gather func(l *toy.EventLoop, self *toy.Task, yield func(*toy.Task) bool, children []child)) {
 	const long = 10 // pauses enough for all the others to start meanwhile
 	for _, pauses := range [][]int{{10, 20}, {30, 10, 20}, {10, 10}, {10}, {0, 0, 0}, {0, 5, 0}, {15, 60, 15, 15, 16, 40, 15}, {}} {
-		tr.Case("%d children A, B, … that pause %v times", len(pauses), pauses)
+		switch len(pauses) {
+		case 0:
+			tr.Case("no children at all")
+		case 1:
+			tr.Case("one child, A, that pauses %d times", pauses[0])
+		default:
+			tr.Case("%d children A, B, … that pause %v times", len(pauses), pauses)
+		}
 		tr.RunToy(func(run *trial.Toy, self *toy.Task, yield func(*toy.Task) bool) {
 			var names []string
 			var children []child

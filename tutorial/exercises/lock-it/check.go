@@ -44,6 +44,8 @@ func Check(tr *trial.Trial, bookSeat booking) {
 	if sell(1, buyer{payment: s, declined: trial.ErrOutOfOrder}, buyer{payment: s}) == 0 {
 		tr.Remark("A buyer is turned away while another is paying for the last seat, although that payment may yet fail. Holding the lock through the payment would make them wait and see.")
 	}
+	tr.Case("one seat, and two buyers whose payments take 5s, of whom the second is cancelled after 1s")
+	sell(1, buyer{payment: 5 * s}, buyer{payment: 5 * s, patience: s})
 	for seats := 1; seats <= 3; seats++ {
 		tr.Case("`*seats` = %d, and three buyers whose payments take 5s, of whom the second is cancelled after 1s", seats)
 		if sell(seats, buyer{payment: 5 * s}, buyer{payment: 5 * s, patience: s}, buyer{payment: 5 * s}) == 0 {
@@ -60,15 +62,27 @@ func sell(tr *trial.Trial, bookSeat booking, seats int, buyers []buyer) (sold in
 	var tasks []loop.Coro
 	for i, b := range buyers {
 		payment := fmt.Sprint("payment ", i+1)
-		book := func(t *loop.Task) error { return bookSeat(t, &lock, &left, d.Job(payment, b.payment, b.declined)) }
+		pay := func(t *loop.Task) error {
+			if b.patience > 0 && t.Loop().Now() >= b.patience {
+				tr.Fail("Buyer %d was cancelled at %v, and then began to pay.", i+1, b.patience)
+			}
+			return t.Await(d.Job(payment, b.payment, b.declined))
+		}
+		book := func(t *loop.Task) error { return bookSeat(t, &lock, &left, pay) }
 		if b.patience > 0 {
 			book = trial.CancelAfter(b.patience, book)
 		}
 		tasks = append(tasks, loop.Named(fmt.Sprint("buyer ", i+1), func(t *loop.Task) error {
+			keptWaiting := false // by another buyer's lock, until cancelled
+			if b.patience > 0 {
+				t.Loop().CallLater(b.patience-1, func() { keptWaiting = lock.Locked() && !d.Has(payment+" starts") })
+			}
 			err := t.Await(book)
 			switch paid := d.Has(payment+" ends") && b.declined == nil; {
 			case b.patience > 0 && t.Loop().Now() > b.patience:
 				tr.Fail("Buyer %d was cancelled at %v, and went on until %v.", i+1, b.patience, t.Loop().Now())
+			case keptWaiting && !lock.Locked():
+				tr.Fail("Buyer %d was cancelled while waiting for the lock, and released it, although another buyer held it.", i+1)
 			case err == nil && !paid:
 				tr.Fail("`bookSeat` returned no error to buyer %d, who had not paid.", i+1)
 			case err != nil && paid:

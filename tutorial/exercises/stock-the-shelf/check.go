@@ -41,10 +41,12 @@ func Check(tr *trial.Trial, stock stocking) {
 	tr.Reported(err, trial.ErrOutOfOrder)
 	tr.Equal("the loaves that the customer got", got, upTo(2))
 
-	tr.Case("a baker who is cancelled while waiting to put the last loaf on a full shelf")
-	got, err = day{room: 1, loaves: 2, baking: s, eating: 10 * s, closing: 5 * s}.run(tr, stock)
-	tr.Reported(err, loop.ErrCancelled)
-	tr.Equal("the loaves that the customer got", got, upTo(1))
+	for loaves := 2; loaves <= 3; loaves++ {
+		tr.Case("a baker who is cancelled while waiting to put loaf 2 of %d on a full shelf", loaves)
+		got, err = day{room: 1, loaves: loaves, baking: s, eating: 10 * s, closing: 5 * s}.run(tr, stock)
+		tr.Reported(err, loop.ErrCancelled)
+		tr.Equal("the loaves that the customer got", got, upTo(1))
+	}
 }
 
 // run returns the loaves that the customer got, and the baker's error.
@@ -53,6 +55,9 @@ func (d day) run(tr *trial.Trial, stock stocking) (got []int, err error) {
 	bake := func(t *loop.Task) (int, error) {
 		if begun > len(got)+shelf.Len() {
 			tr.Fail("Loaf %d was begun before loaf %d was on the shelf.", begun+1, begun)
+		}
+		if begun == d.loaves {
+			tr.Fail("It began loaf %d, which is one too many.", begun+1)
 		}
 		if begun++; begun == d.burnt {
 			return 0, trial.ErrOutOfOrder

@@ -27,9 +27,21 @@ func Check(tr *trial.Trial, drum func(t *loop.Task, hit func(), rest time.Durati
 		tr.Equal("the error", run.Err, nil)
 	}
 
-	// The original has no errors, and the page that learners already have does not ask for them.
-	tr.Case("a drummer who is cancelled during the rest")
-	if tr.Run(trial.CancelAfter(time.Second, drummer(tr.NewDiary(), time.Minute))).Err == nil {
-		tr.Remark("Unlike a yield, an await can return an error, and your drummer does not pass it on. Notebook 04 shows why that matters.")
+	// The original has no errors, so a literal translation is right.
+	for pause, name := range []string{"the first pause", "the rest"} {
+		tr.Case("a drummer who is cancelled during %s", name)
+		hits := 0
+		run := tr.Run(func(t *loop.Task) error {
+			return drum(t, func() {
+				if hits++; hits == pause+1 {
+					t.Loop().CallSoon(func() { t.Cancel() })
+				}
+			}, time.Minute)
+		})
+		if run.Err == nil {
+			tr.Remark("Unlike a yield, an await can return an error, and your drummer does not pass it on. Notebook 04 shows why that matters.")
+		} else if hits > pause+1 {
+			tr.Remark("Your drummer hits again after an await has returned an error. It is better to return that error at once.")
+		}
 	}
 }

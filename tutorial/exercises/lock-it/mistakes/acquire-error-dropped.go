@@ -1,6 +1,6 @@
 //go:build ignore
 
-// Feedback: the second is cancelled
+// Feedback: and then began to pay
 
 package main
 

@@ -1,0 +1,22 @@
+//go:build ignore
+
+package main
+
+import (
+	"github.com/loopbook/loopbook/loop/toy"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+type Child = func(waiter *toy.Task) *toy.Task
+
+func brew(self *toy.Task, yield func(*toy.Task) bool, heat, steep Child, pour func()) {
+	yield(toy.NewTask("prepare", self, func(helper *toy.Task, yield func(*toy.Task) bool) {
+		yield(heat(helper))
+		yield(steep(helper))
+	}))
+	pour()
+}
+
+func main() {
+	tutorial.Check("await-to-yield", brew)
+}

@@ -1,0 +1,32 @@
+//go:build ignore
+
+// Feedback: More seats were sold
+
+package main
+
+import (
+	"errors"
+
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func bookSeat(t *loop.Task, lock *loop.Lock, seats *int, pay loop.Coro) error {
+	var mine loop.Lock
+	if err := t.Await(mine.Acquire); err != nil {
+		return err
+	}
+	defer mine.Release()
+	if *seats == 0 {
+		return errors.New("sold out")
+	}
+	if err := t.Await(pay); err != nil {
+		return err
+	}
+	*seats--
+	return nil
+}
+
+func main() {
+	tutorial.Check("lock-it", bookSeat)
+}
