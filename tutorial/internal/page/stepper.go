@@ -2,7 +2,6 @@ package page
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"strings"
@@ -19,13 +18,8 @@ var stepperSource string
 // follows the script, because a page cannot define one name twice, and may hold
 // pictures that an older Loopbook drew.
 var stepper = sync.OnceValue(func() string {
-	var b strings.Builder
-	for line := range strings.Lines(stepperSource) {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") {
-			b.WriteString(line)
-		}
-	}
-	return strings.ReplaceAll(b.String(), "ELEMENT", fmt.Sprintf("loopbook-picture-%08x", crc32.ChecksumIEEE([]byte(b.String()))))
+	script := minified(stepperSource)
+	return strings.ReplaceAll(script, "ELEMENT", fmt.Sprintf("loopbook-picture-%08x", crc32.ChecksumIEEE([]byte(script))))
 })
 
 // What stepper.js is given. It has no words of its own.
@@ -58,17 +52,9 @@ type (
 )
 
 func script(stories []*story.Story, image timeline.Image, text string) string {
-	data := pictureData{SVG: image.SVG(timeline.Inherited), Size: [2]int{image.Width, image.Height}, Ems: ems(image.Width), Text: text, Labels: labels}
-	indexes := map[string]int{}
-	index := func(items []string) (found []int) {
-		for _, item := range items {
-			if _, known := indexes[item]; !known {
-				indexes[item], data.Items = len(data.Items), append(data.Items, item)
-			}
-			found = append(found, indexes[item])
-		}
-		return found
-	}
+	data := pictureData{SVG: image.SVG(timeline.Inherited), Size: [2]int{image.Width, image.Height}, Ems: ems(image.Width), Text: text, Labels: labelsFor(stories[0].Goroutines)}
+	var items textTable
+	index := items.indexes
 	for r, s := range stories {
 		drawn := image.Runs[r]
 		run := runData{Title: s.Title, Count: stepCount(len(s.Steps)), Frame: drawn.Frame, Steps: []stepData{}}
@@ -94,7 +80,6 @@ func script(stories []*story.Story, image timeline.Image, text string) string {
 		}
 		data.Runs = append(data.Runs, run)
 	}
-	// Strings and numbers always encode. The encoder escapes <, so no text can end an export's script.
-	encoded, _ := json.Marshal(data)
-	return fmt.Sprintf("(%s)(element,%s)", stepper(), encoded)
+	data.Items = items.texts
+	return invocation(stepper(), data)
 }

@@ -34,7 +34,7 @@ func tell(b *strings.Builder, s *story.Story) {
 		}
 		fmt.Fprintf(b, "  %*s  %s\n", width, story.Time(step.Start), line)
 	}
-	for _, line := range append([]string{s.Ending, s.Verdict}, s.LeftOut...) {
+	for _, line := range append([]string{s.Ending, s.Verdict, s.Caveat}, s.LeftOut...) {
 		if line != "" {
 			fmt.Fprintln(b, line)
 		}

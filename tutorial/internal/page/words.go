@@ -28,6 +28,14 @@ var labels = labelSet{
 	AsText: "As text", AsTextUntrusted: "As text. Run this cell to step through it.",
 }
 
+func labelsFor(goroutines bool) labelSet {
+	l := labels
+	if goroutines {
+		l.Ready, l.Shared = "Can run, in any order", "Shared"
+	}
+	return l
+}
+
 func stepCount(n int) string {
 	if n == 1 {
 		return "1 step"

@@ -15,6 +15,8 @@ type State struct {
 	Pending map[int]*Timer // the timers that have yet to fire
 	Objects []*Object      // in the order of first use; futures and threads are left out
 	Output  []string
+	// Goroutines says that the tasks are goroutines. Ready is then no queue: any of them may run next.
+	Goroutines bool
 
 	tasks   map[int]*Task
 	timers  map[int]*Timer
@@ -57,6 +59,9 @@ type Timer struct {
 // An Object is a lock, a queue or the like, as it is now.
 type Object struct {
 	trace.Object
+	// Values are the events that put there what a channel holds, oldest first, or a variable's last use.
+	Values []*trace.Event
+
 	change  trace.Change // the last that could wake a task
 	changed int          // in which step
 }
@@ -92,6 +97,8 @@ func (s *State) Waiting() []*Task {
 // Apply moves on by one event, which it keeps.
 func (s *State) Apply(e *trace.Event) {
 	switch e.Kind {
+	case trace.RunStarted:
+		s.Goroutines = e.Label == trace.GoroutinesLabel
 	case trace.TaskSpawned:
 		s.Task(e.Task).Queued++
 		s.Ready = append(s.Ready, e)
@@ -100,16 +107,19 @@ func (s *State) Apply(e *trace.Event) {
 	case trace.CallbackQueued:
 		s.Ready = append(s.Ready, e)
 	case trace.TaskStarted, trace.TaskResumed:
-		s.takeFirst()
+		s.take(e)
 		t := s.Task(e.Task)
 		t.Running, t.Cancels = true, nil
 	case trace.CallbackStarted:
-		s.takeFirst()
+		s.take(e)
 	case trace.TaskPaused:
 		t := s.Task(e.Task)
 		t.Running, t.Wait, t.Awaited, t.FreedBy = false, e.Wait, e.Awaited, ""
 		t.Call, t.nextCall, t.PausedAt = t.nextCall, "", s.steps
 		s.see(e.Wait.Object)
+		for _, c := range e.Wait.Cases {
+			s.see(c.Object)
+		}
 	case trace.TaskFinished:
 		t := s.Task(e.Task)
 		t.Running, t.End, t.EndedAt = false, e, s.steps
@@ -124,9 +134,7 @@ func (s *State) Apply(e *trace.Event) {
 	case trace.TimerFired, trace.TimerCancelled:
 		delete(s.Pending, e.Timer)
 	case trace.ObjectChanged:
-		if o := s.see(e.Object); o != nil && e.Change != trace.Acquired {
-			o.change, o.changed = e.Change, s.steps
-		}
+		s.change(e)
 	case trace.Printed:
 		s.Output = append(s.Output, e.Text)
 	case trace.Annotated:
@@ -149,8 +157,30 @@ func (s *State) wake(e *trace.Event) {
 	}
 }
 
-func (s *State) takeFirst() {
+func (s *State) change(e *trace.Event) {
+	o := s.see(e.Object)
+	if o == nil || e.Change == trace.Acquired {
+		return
+	}
+	o.change, o.changed = e.Change, s.steps
+	switch {
+	case o.Kind == trace.Variable:
+		o.Values = []*trace.Event{e}
+	case o.Kind == trace.Channel && e.Change == trace.Put:
+		o.Values = append(o.Values, e)
+	case o.Kind == trace.Channel && e.Change == trace.Got && len(o.Values) > 0:
+		o.Values = o.Values[1:]
+	}
+}
+
+// take begins a step. An event loop gives it to the front of the queue.
+func (s *State) take(e *trace.Event) {
 	s.steps++
+	if s.Goroutines {
+		s.Ready = slices.DeleteFunc(s.Ready, func(ready *trace.Event) bool { return ready.Task == e.Task })
+		s.Task(e.Task).Queued = 0
+		return
+	}
 	if len(s.Ready) == 0 {
 		return
 	}

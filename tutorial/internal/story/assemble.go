@@ -23,17 +23,21 @@ func (r *run) story() *Story { return r.assemble(r.shorten) }
 func (r *run) assemble(shorten func([]span) []span) *Story {
 	a := &assembler{wording: wording{r, state.New()}, lanes: map[int]int{}, alarms: map[int]int{}, Story: &Story{
 		Title: r.title, Duration: r.duration, Ending: r.sayEnding(), Bad: r.ending.err != nil || len(r.events) == 0, Verdict: r.verdict,
+		Goroutines: r.goroutines,
 	}}
+	if r.goroutines {
+		a.Caveat, a.Bad = sayOneOrder(), a.Bad || r.ending.leak != ""
+	}
 	for lane, actor := range r.chooseLanes() {
 		a.lanes[actor], a.Lanes = lane, append(a.Lanes, r.name(actor))
 	}
 	if crowd := len(r.actors) - len(a.lanes) + r.unrecordedTasks; crowd > 0 {
-		a.Lanes, a.LeftOut = append(a.Lanes, more(crowd)), append(a.LeftOut, sayCrowd(crowd))
+		a.Lanes, a.LeftOut = append(a.Lanes, more(crowd)), append(a.LeftOut, r.sayCrowd(crowd))
 	}
 	gauged := r.gauged()
 	a.gauges = gauged[:min(len(gauged), maxGauges)]
 	for _, p := range a.gauges {
-		a.Gauges = append(a.Gauges, Gauge{Name: gaugeName(p), Top: max(p.peak, p.Capacity)})
+		a.Gauges = append(a.Gauges, Gauge{Name: gaugeName(p), Top: max(1, p.peak, p.Capacity)})
 	}
 
 	spans := shorten(r.fold(func(actor int) bool { _, has := a.lanes[actor]; return has }))
@@ -51,7 +55,7 @@ func (r *run) assemble(shorten func([]span) []span) *Story {
 	if r.partial {
 		a.Steps[len(a.Steps)-1].Panels = nil
 	}
-	a.LeftOut = slices.Concat(a.LeftOut, folded(spans, len(gauged)-len(a.gauges)), r.leftOut)
+	a.LeftOut = slices.Concat(a.LeftOut, r.folded(spans, len(gauged)-len(a.gauges)), r.leftOut)
 	return a.Story
 }
 
@@ -84,7 +88,7 @@ func (a *assembler) step(s span, next int) Step {
 	step.Panels, step.Levels = a.panels(linesBefore), make([]Level, len(a.gauges))
 	for i, p := range a.gauges {
 		if step.Kind != Skipped {
-			step.Levels[i] = levelOf(a.state.Object(p.ID))
+			step.Levels[i] = a.levelOf(a.state.Object(p.ID))
 		}
 	}
 	return step
@@ -105,12 +109,27 @@ func (a *assembler) opening(s span) Step {
 		step.Tracks[step.Lane] = Track{State: Running, Alarm: step.Tracks[step.Lane].Alarm}
 	}
 	for _, w := range b.wakes {
-		arrow := Wake{Lane: a.lane(w.task), Cancels: w.cancels, Delay: max(0, a.stepOf[w.before]-a.stepOf[b.index]-1)}
+		arrow := Wake{Lane: a.lane(w.task), Cancels: w.cancels, Carries: w.carries, Inward: w.inward, Delay: max(0, a.stepOf[w.before]-a.stepOf[b.index]-1)}
 		if arrow.Lane != step.Lane && !slices.Contains(step.Wakes, arrow) {
 			step.Wakes = append(step.Wakes, arrow)
 		}
 	}
+	if step.Kind == Stuck && a.goroutines {
+		step.Cycle = a.cycleLanes()
+	}
 	return step
+}
+
+// cycleLanes returns nothing unless every goroutine of the cycle has a lane of its own.
+func (a *assembler) cycleLanes() (lanes []int) {
+	for _, id := range a.state.Cycle() {
+		lane, has := a.lanes[id]
+		if !has {
+			return nil
+		}
+		lanes = append(lanes, lane)
+	}
+	return lanes
 }
 
 func (a *assembler) foldedStep(s span) Step {
@@ -198,7 +217,7 @@ func (a *assembler) tracks() []Track {
 }
 
 // folded says what the spans hide.
-func folded(spans []span, gauges int) (sentences []string) {
+func (r *run) folded(spans []span, gauges int) (sentences []string) {
 	var polls, skipped, lines int
 	for _, s := range spans {
 		switch s.kind {
@@ -221,5 +240,5 @@ func folded(spans []span, gauges int) (sentences []string) {
 	if polls > 0 {
 		sentences = append(sentences, sayFolded(polls))
 	}
-	return append(sentences, sayLeftOut(skipped, lines, gauges)...)
+	return append(sentences, r.sayLeftOut(skipped, lines, gauges)...)
 }

@@ -9,6 +9,8 @@ import (
 
 // A cast names a run's tasks and objects. Those that share a name are numbered.
 type cast struct {
+	goroutines bool // the tasks are goroutines
+
 	tasks   map[int]string
 	objects map[int]*prop
 	props   []*prop // in the order of first use
@@ -16,8 +18,9 @@ type cast struct {
 
 // A prop is what holds of an object all through a run.
 type prop struct {
-	trace.Object     // as it was first seen
-	peak         int // its highest level
+	trace.Object      // as it was first seen
+	peak         int  // its highest level
+	sentTo       bool // a goroutine has sent on it, so it is no timer's channel
 	label        string
 	only         bool // it has no name but its kind, and needs no other
 }
@@ -28,12 +31,20 @@ func newCast(events []trace.Event) *cast {
 	var names []string
 	for i := range events {
 		switch e := &events[i]; e.Kind {
+		case trace.RunStarted:
+			c.goroutines = e.Label == trace.GoroutinesLabel
 		case trace.TaskSpawned:
-			tasks, names = append(tasks, e.Task), append(names, cmp.Or(tidy(e.Name, nameWidth), unnamedTask(e.Task)))
+			tasks, names = append(tasks, e.Task), append(names, cmp.Or(tidy(e.Name, nameWidth), c.unnamed(e.Task)))
 		case trace.TaskPaused:
 			c.see(e.Wait.Object)
+			for _, selectable := range e.Wait.Cases {
+				c.see(selectable.Object)
+			}
 		case trace.ObjectChanged:
 			c.see(e.Object)
+			if p := c.objects[e.Object.ID]; p != nil && e.Change == trace.Put && e.Task != 0 {
+				p.sentTo = true
+			}
 		default:
 		}
 	}
@@ -42,10 +53,10 @@ func newCast(events []trace.Event) *cast {
 	}
 	names = nil
 	for _, p := range c.props {
-		names = append(names, cmp.Or(tidy(p.Name, nameWidth), kindName(p.Kind)))
+		names = append(names, cmp.Or(tidy(p.Name, nameWidth), c.kindName(p.Kind)))
 	}
 	for i, label := range numbered(names) {
-		c.props[i].label, c.props[i].only = label, label == kindName(c.props[i].Kind)
+		c.props[i].label, c.props[i].only = label, label == c.kindName(c.props[i].Kind)
 	}
 	return c
 }
@@ -80,5 +91,5 @@ func (c *cast) name(actor int) string {
 	if name, known := c.tasks[actor]; known {
 		return name
 	}
-	return unnamedTask(actor)
+	return c.unnamed(actor)
 }

@@ -13,6 +13,7 @@ type ending struct {
 	over     bool
 	err      error
 	deadlock string // who waited for what, if it came to that
+	leak     string // the same, of the goroutines that could never have ended
 }
 
 func (n *narrator) end(e *trace.Event) {
@@ -23,6 +24,9 @@ func (n *narrator) end(e *trace.Event) {
 			stopped.problem(markStopped())
 			stopped.do(isStopped, 0, e)
 		}
+	}
+	if n.goroutines && n.ending.deadlock == "" {
+		n.ending.leak = wording{n.run, n.state}.leak(e.Blocked)
 	}
 	n.clock.follow(e.Time, 0)
 	n.ending.over, n.ending.err, n.origin = true, e.Err, nil

@@ -52,7 +52,7 @@ func (n *narrator) hear(index int) {
 	}
 	switch e.Kind {
 	case trace.RunStarted:
-		n.exact = e.Label == "virtual"
+		n.exact = e.Label == "virtual" || n.goroutines
 		n.clock.exact, n.ending = n.exact, ending{}
 		n.clock.follow(e.Time, 0)
 	case trace.Idle:
@@ -80,6 +80,8 @@ func (n *narrator) hear(index int) {
 		n.dues[e.Timer] = n.clock.due(e)
 	case trace.ObjectChanged:
 		n.change(e)
+	case trace.Selected:
+		n.selected(e)
 	case trace.Polled:
 		n.poll(e)
 	case trace.Printed:
@@ -153,7 +155,7 @@ func (n *narrator) queued(e *trace.Event) {
 		v = spawns
 	case e.Cause.Kind == trace.ByEnd && e.Cause.Task == from.actor && n.state.Task(from.actor).EndedAt > n.state.Task(e.Task).PausedAt:
 		v = endWakes
-	case from != n.current:
+	case from != n.current || from.handsOverTo(e.Task):
 		return
 	}
 	from.do(v, 0, e)
@@ -165,7 +167,7 @@ func (n *narrator) cancel(e *trace.Event) {
 	switch {
 	case from == nil || from == n.current && from.actor == e.Task && from.asksAgain(e):
 		return
-	case slices.Contains(from.wakes[max(0, len(from.wakes)-maxNamed):], wake{e.Task, true, from.index + 1}):
+	case slices.Contains(from.wakes[max(0, len(from.wakes)-maxNamed):], wake{task: e.Task, cancels: true, before: from.index + 1}):
 		return // it has just been told
 	case e.Cause.Kind == trace.ByWaiter:
 		from.do(passesOn, 0, e)
@@ -192,6 +194,10 @@ func (b *beat) asksAgain(e *trace.Event) bool {
 
 // change leaves out a permit that is set aside for another task: the wake that follows tells of it.
 func (n *narrator) change(e *trace.Event) {
+	if n.goroutines {
+		n.share(e)
+		return
+	}
 	if b := n.current; b != nil && n.objects[e.Object.ID] != nil && (e.Change != trace.Acquired || e.Task == b.actor) {
 		b.do(verb(e.Change), e.Object.ID, e)
 	}
@@ -205,6 +211,10 @@ func (n *narrator) begin(e *trace.Event) {
 	if e.Kind == trace.CallbackStarted && e.Internal {
 		return
 	}
+	if n.goesOn(e) {
+		n.current, n.origin = n.last(), n.last()
+		return
+	}
 	if n.last().Kind == Polling {
 		n.clock.jump(e.Time)
 	}
@@ -215,7 +225,7 @@ func (n *narrator) begin(e *trace.Event) {
 	}
 	b := n.add(Turn, actor)
 	b.Turns, b.resumes = 1, n.pausedAt[actor]
-	b.quiet = e.Kind == trace.TaskResumed && e.Err == nil
+	b.quiet = e.Kind == trace.TaskResumed && e.Err == nil && !n.goroutines
 	n.current, n.origin = b, b
 }
 
@@ -227,7 +237,9 @@ func (n *narrator) pause(e *trace.Event) {
 	n.pausedAt[e.Task], b.last = e.Pos, e
 	n.endTurn(e.Held)
 	b.quiet = b.quiet && e.Wait.Kind == trace.ForTurn && len(b.deeds) == 0
-	b.do(pauses, 0, e)
+	if !n.goroutines || e.Wait.Kind != trace.ForTurn { // a goroutine does not yield: it is interrupted
+		b.do(pauses, 0, e)
+	}
 }
 
 func (n *narrator) finish(e *trace.Event) {
@@ -267,7 +279,7 @@ func (n *narrator) endTurn(held time.Duration) {
 		limit = blockingAfterVirtual
 	}
 	const fewEvents = 50
-	if held < limit+time.Duration(max(0, n.event-b.from-fewEvents))*recordingCost {
+	if n.goroutines || held < limit+time.Duration(max(0, n.event-b.from-fewEvents))*recordingCost {
 		return
 	}
 	b.Blocked, b.failed = rounded(held), true

@@ -18,12 +18,12 @@ const (
 // panels lists the state. The step that it ends began after so many lines.
 func (w wording) panels(linesBefore int) *Panels {
 	s := w.state
-	timers, waiting := w.nextTimers(), s.Waiting()
+	timers, waiting, ready := w.nextTimers(), s.Waiting(), w.ready()
 	p := &Panels{
-		Ready:   list(len(s.Ready), func(i int) string { return w.readyItem(s.Ready[i]) }),
+		Ready:   list(len(s.Ready), func(i int) string { return w.readyItem(ready[i]) }),
 		Timers:  list(len(s.Pending), func(i int) string { return w.timerItem(timers[i]) }),
 		Waiting: list(len(waiting), func(i int) string { return w.waitingItem(waiting[i]) }),
-		Shared:  list(len(s.Objects), func(i int) string { return w.sharedItem(s.Objects[i].Object) }),
+		Shared:  list(len(s.Objects), func(i int) string { return w.sharedItem(s.Objects[i]) }),
 	}
 	earlier := 0
 	if len(s.Output) > maxOutput {
@@ -35,6 +35,14 @@ func (w wording) panels(linesBefore int) *Panels {
 	}
 	p.NewLines = len(s.Output) - max(earlier, linesBefore)
 	return p
+}
+
+// ready lists goroutines by age, lest their order be taken for that of a queue.
+func (w wording) ready() []*trace.Event {
+	if !w.goroutines {
+		return w.state.Ready
+	}
+	return slices.SortedFunc(slices.Values(w.state.Ready), func(a, b *trace.Event) int { return cmp.Compare(a.Task, b.Task) })
 }
 
 // nextTimers returns as many as can be listed, with no need to sort thousands at every step.
@@ -61,14 +69,19 @@ func list(n int, item func(i int) string) (items []string) {
 // gauged returns the objects that have a level to draw.
 func (c *cast) gauged() []*prop {
 	return slices.DeleteFunc(slices.Clone(c.props), func(p *prop) bool {
-		return p.Kind != trace.Queue && p.Kind != trace.Channel && p.Kind != trace.Semaphore
+		if c.goroutines {
+			return p.Kind != trace.Lock && (p.Kind != trace.Channel || p.Capacity == 0 || !p.sentTo)
+		}
+		return p.Kind != trace.Queue && p.Kind != trace.Semaphore
 	})
 }
 
-func levelOf(o *state.Object) Level {
+func (w wording) levelOf(o *state.Object) Level {
 	switch {
 	case o == nil:
 		return Level{}
+	case o.Kind == trace.Lock:
+		return Level{Known: true, Count: min(1, len(o.Holders)), Lock: true, Holders: w.holders(o.Holders)}
 	case o.Kind == trace.Semaphore:
 		return Level{Known: true, Count: o.Level, Exhausted: o.Level == 0}
 	}

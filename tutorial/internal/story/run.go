@@ -30,6 +30,8 @@ type run struct {
 	verdict  string
 	leftOut  []string
 
+	untimed         bool // how long simulated I/O takes is not settled yet
+	boundary        int  // no beat has events on both sides of this one
 	partial         bool // the trace was full before the end
 	unrecordedTasks int
 }
@@ -44,6 +46,7 @@ type beat struct {
 	deeds    []deed
 	wakes    []wake
 	quiet    bool // it only yielded
+	complete bool // its goroutine's next turn cannot share its column
 	failed   bool // it has a Problem
 
 	cause    trace.Cause  // what ended an Idle beat, or who acts in an Aside
@@ -58,6 +61,7 @@ type deed struct {
 	about  int            // the object that it changes, or the task whose Group cancels
 	events []*trace.Event // the first few
 	count  int
+	sent   *trace.Event // what put the value there that it takes from a channel
 }
 
 type verb string
@@ -77,6 +81,7 @@ const (
 	pauses        verb = "pauses"
 	ends          verb = "ends"
 	isStopped     verb = "is stopped"
+	selects       verb = "selects"
 )
 
 func (b *beat) do(v verb, about int, e *trace.Event) {
@@ -97,6 +102,8 @@ type wake struct {
 	task    int
 	cancels bool
 	before  int // the beat before which the task is ready
+
+	carries, inward bool
 }
 
 // read cuts a trace into beats. If the run has not ended, it has come to now.
@@ -118,16 +125,19 @@ func read(recording *trace.Trace, now time.Duration) *run {
 		r.leftOut = append(r.leftOut, sayEarlierRuns(loops))
 	}
 	recorded = max(first, recorded)
-	r.events = events[first:recorded]
-	r.cast = newCast(r.events)
-
-	n := newNarrator(r)
-	for i := range r.events {
-		n.hear(i)
-	}
+	n := r.narrate(events[first:recorded])
 	if r.partial {
 		n.skipUnrecorded(recording, events[recorded:])
 	}
 	n.conclude(now)
 	return r
+}
+
+func (r *run) narrate(events []trace.Event) *narrator {
+	r.events, r.cast = events, newCast(events)
+	n := newNarrator(r)
+	for i := range events {
+		n.hear(i)
+	}
+	return n
 }

@@ -46,6 +46,9 @@ type Story struct {
 	Bad      bool     // the run ended in an error, a deadlock or Stop
 	LeftOut  []string // what folding hid, a sentence each
 	Verdict  string   // how it compares with the stories beside it
+	Caveat   string   // what a reader must not conclude from it
+
+	Goroutines bool // its lanes are goroutines, and not an event loop's tasks
 }
 
 // A Kind says what a step stands for.
@@ -98,6 +101,7 @@ type Step struct {
 	Levels []Level // by gauge, once the step is over
 	Marks  []Mark
 	Wakes  []Wake
+	Cycle  []int // of a Stuck step: lanes that each wait for a lock that the next holds, and the last for the first's
 
 	Why    string   // why this runs now
 	Did    []string // what it does, a sentence each
@@ -114,7 +118,7 @@ type Panels struct {
 	NewLines               int      // how many of those this step printed
 }
 
-// A Gauge is a queue or a semaphore, whose level is drawn under the lanes.
+// A Gauge is a queue, a semaphore, a channel or a goroutines' lock, whose level is drawn under the lanes.
 type Gauge struct {
 	Name string
 	Top  int // its capacity, or else the highest level that it reaches
@@ -125,6 +129,8 @@ type Level struct {
 	Known     bool // the run has used it by now
 	Count     int
 	Exhausted bool // the queue is full, or no permit is free
+	Lock      bool
+	Holders   string // of a Lock, whose Count is 1 while it is held
 }
 
 // InLane reports whether the step belongs to one lane, and not to them all.
@@ -147,6 +153,7 @@ const (
 	Noted
 	Replayed // a note on work that was read back, not done
 	Repeated // a note on work that was done a second time
+	Moved    // a value that a goroutine sends, receives, reads or writes
 	Problem  // an error, or a blocking call
 	More     // stands for marks that there is no room for
 )
@@ -170,6 +177,8 @@ func (m Mark) IsNote() bool { return m.Kind == Noted || m.Kind == Replayed || m.
 type Wake struct {
 	Lane    int
 	Cancels bool
+	Carries bool // a value goes along it
+	Inward  bool // it points the other way, at the running goroutine
 	// Delay counts the steps that pass before the task is ready, as when Gather
 	// must first hear that its last task has finished.
 	Delay int

@@ -67,6 +67,8 @@ func (r *run) sayEnding() string {
 		return say("Nothing has been recorded. Run a program with the option loop.Record(trace) first.")
 	case !e.over:
 		return say("The run has not ended.")
+	case e.leak != "":
+		return say("The program ends at %s, and leaks what could never go on: %s.", at, e.leak)
 	case e.err == nil:
 		return say("The run ends at %s.", at)
 	case errors.Is(e.err, loop.ErrInterrupted):
@@ -103,7 +105,10 @@ func saySkipped(turns int) string {
 
 func saySkippedLines(n int) string { return say("They print %s.", countLines(n)) }
 
-func sayCrowd(n int) string {
+func (c *cast) sayCrowd(n int) string {
+	if c.goroutines {
+		return count(n, "The last lane stands for 1 goroutine.", "The last lane stands for %s goroutines.")
+	}
 	return count(n, "The last lane stands for 1 task.", "The last lane stands for %s tasks.")
 }
 
@@ -111,7 +116,7 @@ func sayFolded(turns int) string {
 	return say("Folded: %s in which a task only yielded.", countTurns(turns))
 }
 
-func sayLeftOut(turns, lines, gauges int) (sentences []string) {
+func (c *cast) sayLeftOut(turns, lines, gauges int) (sentences []string) {
 	var hidden []string
 	if turns > 0 {
 		hidden = append(hidden, countTurns(turns))
@@ -119,7 +124,9 @@ func sayLeftOut(turns, lines, gauges int) (sentences []string) {
 	if lines > 0 {
 		hidden = append(hidden, count(lines, "1 printed line", "%s printed lines"))
 	}
-	if gauges > 0 {
+	if gauges > 0 && c.goroutines {
+		hidden = append(hidden, count(gauges, "the row of 1 lock or channel", "the rows of %s locks or channels"))
+	} else if gauges > 0 {
 		hidden = append(hidden, count(gauges, "1 queue or semaphore", "%s queues or semaphores"))
 	}
 	if hidden == nil {

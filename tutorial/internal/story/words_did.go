@@ -38,6 +38,9 @@ func (w wording) deed(b *beat, d deed) string {
 		return some(names, d.count)
 	}
 	task := func(e *trace.Event) string { return w.name(e.Task) }
+	if w.goroutines && d.verb == spawns {
+		return say("It starts %s.", each(task))
+	}
 	switch e := d.events[0]; d.verb {
 	case prints:
 		return say("It prints %s.", each(func(e *trace.Event) string { return quote(tidy(e.Text, textWidth)) }))
@@ -61,6 +64,8 @@ func (w wording) deed(b *beat, d deed) string {
 		return say("The Group of %s cancels %s.", w.name(d.about), each(task))
 	case isStopped:
 		return say("It is stopped.")
+	case selects:
+		return w.saySelected(e)
 	case ends:
 		return sayOutcome(b.Outcome, e.Err)
 	case pauses:
@@ -69,6 +74,9 @@ func (w wording) deed(b *beat, d deed) string {
 		}
 		return say("It waits for %s.", w.waitThen(e))
 	default:
+		if w.goroutines {
+			return w.goroutineChange(b, d)
+		}
 		return sayChange(e.Change, e.Object.Kind, w.objectName(d.about), d.count)
 	}
 }

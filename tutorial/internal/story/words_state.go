@@ -12,7 +12,10 @@ import (
 
 // The names of things.
 
-func unnamedTask(id int) string {
+func (c *cast) unnamed(id int) string {
+	if c.goroutines && id > 0 {
+		return say("goroutine %d", id)
+	}
 	switch id {
 	case callbacks:
 		return say("callbacks")
@@ -27,7 +30,10 @@ func unnamedTask(id int) string {
 func callbackName(e *trace.Event) string { return cmp.Or(tidy(e.Name, nameWidth), say("a function")) }
 
 // kindName is the name of the type, which is the same in any language.
-func kindName(kind trace.ObjectKind) string {
+func (c *cast) kindName(kind trace.ObjectKind) string {
+	if c.goroutines && kind != trace.WaitGroup {
+		return string(kind)
+	}
 	return cmp.Or(map[trace.ObjectKind]string{
 		trace.Lock: "Lock", trace.Semaphore: "Semaphore", trace.Flag: "Event", trace.Queue: "Queue",
 		trace.Condition: "Condition", trace.Barrier: "Barrier", trace.WaitGroup: "WaitGroup",
@@ -49,6 +55,8 @@ func gaugeName(p *prop) string {
 	switch {
 	case p.Kind == trace.Semaphore:
 		return say("%s: free", p.label)
+	case p.Kind == trace.Lock:
+		return p.label
 	case p.Capacity > 0:
 		return say("%s of %s", p.label, phrase.Number(p.Capacity))
 	}
@@ -67,6 +75,9 @@ func (c *cast) names(tasks []int) []string {
 
 // wait says nothing that could change while the task waits.
 func (w wording) wait(wait trace.Wait, awaited []int, call string) string {
+	if w.goroutines && wait.Kind != trace.ForSleep {
+		return w.goroutineWait(wait)
+	}
 	object, tasks := w.objectName(wait.Object.ID), strings.Join(w.names(awaited), ", ")
 	if len(awaited) > maxNamed {
 		tasks += ", …"
@@ -75,6 +86,9 @@ func (w wording) wait(wait trace.Wait, awaited []int, call string) string {
 	case trace.ForTurn:
 		return say("its next turn")
 	case trace.ForSleep:
+		if call != "" && w.untimed {
+			return tidy(call, nameWidth)
+		}
 		if call != "" {
 			return say("%s (%s)", tidy(call, nameWidth), Time(wait.Length))
 		}
@@ -128,6 +142,8 @@ func (w wording) waitInBrief(t *state.Task) string {
 	switch o := w.state.Object(t.Wait.Object.ID); {
 	case t.Wait.Kind == trace.ForLock && o != nil && len(o.Holders) > 0:
 		return say("held by %s", w.holders(o.Holders))
+	case w.goroutines:
+		return w.goroutineWaitInBrief(t.Wait)
 	case t.Wait.Kind == trace.ForGather:
 		return "Gather"
 	case t.Wait.Kind == trace.ForPermit:
@@ -152,7 +168,7 @@ func (w wording) waitThen(pause *trace.Event) string {
 
 func (w wording) held(wait string, kind trace.WaitKind, holders []trace.TaskRef, hasEnded func(trace.TaskRef) bool) string {
 	switch {
-	case kind != trace.ForLock || len(holders) == 0:
+	case kind != trace.ForLock && kind != trace.ForReadLock || len(holders) == 0:
 		return wait
 	case len(holders) == 1 && hasEnded(holders[0]):
 		return say("%s that %s never released", wait, w.holders(holders))
@@ -174,6 +190,20 @@ func (w wording) holders(holders []trace.TaskRef) string {
 		}
 	}
 	return some(names, len(holders))
+}
+
+func (w wording) sayStatus(t *state.Task) string {
+	switch {
+	case t.Ended():
+		return [...]string{Finished: say("has finished"), Failed: say("has failed"), Cancelled: say("was cancelled")}[outcomeOf(t.End)]
+	case t.Waiting():
+		return say("waits for %s", w.waitNow(t))
+	case w.ending.over:
+		return say("was still on its way")
+	case t.Wait.Kind == "":
+		return say("has not started")
+	}
+	return say("can run")
 }
 
 // The items of the panels.
@@ -204,6 +234,8 @@ func (w wording) timerItem(timer *state.Timer) string {
 		return say("at %s: %s's wait for %s (%s)", due, owner, tidy(timer.Call, nameWidth), length)
 	case timer.Purpose == trace.EndsSleep:
 		return say("at %s: %s's Sleep(%s)", due, owner, length)
+	case w.goroutines:
+		return say("at %s: a timer of %s", due, length)
 	case timer.Purpose == trace.EndsTimeout:
 		return say("at %s: %s's WaitFor(%s)", due, owner, length)
 	case timer.Purpose == trace.CallsFunction:
@@ -224,9 +256,11 @@ func (w wording) waitingItem(t *state.Task) string {
 	return say("%s → %s: %s", w.name(t.ID), wait, some(w.names(left), len(left)))
 }
 
-func (w wording) sharedItem(o trace.Object) string {
+func (w wording) sharedItem(o *state.Object) string {
 	name, level := w.objects[o.ID].label, phrase.Number(o.Level)
 	switch {
+	case w.goroutines && o.Kind != trace.Lock:
+		return goroutinesItem(name, o)
 	case o.Kind == trace.Lock && len(o.Holders) == 0:
 		return say("%s: free", name)
 	case o.Kind == trace.Lock:
@@ -239,7 +273,7 @@ func (w wording) sharedItem(o trace.Object) string {
 		return say("%s: not set", name)
 	case o.Kind == trace.Barrier:
 		return say("%s: %s of %s have arrived", name, level, phrase.Number(o.Capacity))
-	case o.Kind != trace.Queue && o.Kind != trace.Channel:
+	case o.Kind != trace.Queue:
 		return name
 	case o.Capacity > 0:
 		return say("%s: holds %s of %s", name, level, phrase.Number(o.Capacity))

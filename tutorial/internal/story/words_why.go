@@ -11,6 +11,9 @@ import (
 
 // why says why a beat happens. The state is that before it.
 func (w wording) why(b *beat) string {
+	if w.goroutines {
+		return w.whyGoroutine(b)
+	}
 	switch b.Kind {
 	case Stuck:
 		return say("Deadlock: every task waits, and nothing is left to wake one.")

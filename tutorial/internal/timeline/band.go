@@ -58,7 +58,7 @@ func (l *layout) newBand(steps []story.Step) *band {
 		if !step.InLane() {
 			lastStretch = i
 		}
-		x = b.columns[i].end() + l.gap
+		x = b.columns[i].end() + l.gap + cycleTrack*len(step.Cycle)
 	}
 	b.reach = x + 2
 	for _, claim := range claims {

@@ -20,7 +20,7 @@ const style = `svg{--t:currentColor;--p:color-mix(in srgb,#69c 11%,var(--b));--m
 	`.B{fill:var(--b)}.P{fill:var(--p)}.R{fill:var(--r)}.X{fill:var(--x)}.M{fill:var(--m)}.N{fill:var(--n)}` +
 	`.Y{fill:var(--f);stroke:var(--y)}.W{stroke:var(--m);stroke-dasharray:.1 5;stroke-width:2}` +
 	`.S{stroke:var(--r);stroke-width:14;stroke-linecap:butt;stroke-dasharray:2 3}` +
-	`.K{stroke:var(--x);stroke-width:2}.O{fill:var(--b);stroke:var(--t);stroke-width:1.3}.A{stroke:var(--m);stroke-width:1}` +
+	`.V{stroke:var(--n);stroke-width:2.5}.K{stroke:var(--x);stroke-width:2}.O{fill:var(--b);stroke:var(--t);stroke-width:1.3}.A{stroke:var(--m);stroke-width:1}` +
 	`.D{fill:none;stroke:var(--x);stroke-width:2}.E{stroke:var(--b);stroke-width:1.5;opacity:.5}.H{fill:var(--b);stroke:var(--n);stroke-width:1.5}` +
 	`.G{fill:none;stroke:var(--m);stroke-dasharray:4 4;opacity:.4}.f{opacity:.14}.h{opacity:.33}` +
 	`.c{text-anchor:middle}.e{text-anchor:end}.b{font-weight:600}.i{font-style:italic}` +

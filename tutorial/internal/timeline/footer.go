@@ -21,6 +21,7 @@ func (l *layout) drawFooter(c *canvas) int {
 		paragraph("X b", l.Ending, 76)
 	}
 	paragraph("b", l.Verdict, 76)
+	paragraph("M", l.Caveat, plainCell)
 	for _, text := range l.LeftOut {
 		paragraph("M", text, plainCell)
 	}

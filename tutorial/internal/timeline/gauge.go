@@ -8,7 +8,8 @@ import (
 func gaugeName(g story.Gauge) string { return phrase.ClipMiddle(g.Name, nameCells) }
 
 // drawGauge draws a row under the lanes that rises and falls with a queue's length
-// or a semaphore's free permits. Each level begins under the step that leaves it so.
+// or a semaphore's free permits, or names a lock's holder.
+// Each level begins under the step that leaves it so.
 func (b *band) drawGauge(c *canvas, gauge int) {
 	const tall = gaugeHeight - 4
 	floor := b.gaugeTop + (gauge+1)*gaugeHeight - 1
@@ -29,7 +30,11 @@ func (b *band) drawGauge(c *canvas, gauge int) {
 			c.rect("R h", x, floor-height, width, height, 0)
 		}
 		c.path("A", x, floor, "h%d", width)
-		if text := phrase.Roughly(level.Count); plainWidth(text)+3 <= width {
+		text := phrase.Roughly(level.Count)
+		if level.Lock {
+			text = phrase.ClipMiddle(level.Holders, max(3, (width-3)*10/plainCell))
+		}
+		if text != "" && plainWidth(text)+3 <= width {
 			c.text("b", x+3, floor-5, text)
 		}
 	}

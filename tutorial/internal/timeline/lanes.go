@@ -21,6 +21,7 @@ func (b *band) draw(c *canvas) {
 	}
 	for i := range b.steps {
 		b.drawWakes(c, i)
+		b.drawCycle(c, i)
 	}
 	for i, step := range b.steps {
 		if step.InLane() {
@@ -166,13 +167,18 @@ func (b *band) drawWakes(c *canvas, i int) {
 		class := ""
 		if wake.Cancels {
 			class = "K"
+		} else if wake.Carries {
+			class = "V"
 		}
-		from, to := b.laneY[step.Lane], b.laneY[wake.Lane]
+		from, to, clearance := b.laneY[step.Lane], b.laneY[wake.Lane], 6
+		if wake.Inward {
+			from, to, clearance = to, from, 12
+		}
 		down := 1
 		if to < from {
 			down = -1
 		}
-		x, tip := b.columns[i].end()-3, to-6*down
+		x, tip := b.columns[i].end()-3, to-clearance*down
 		if arrival := b.columns[min(i+wake.Delay, len(b.steps)-1)].end() + 2; wake.Delay > 0 && arrival > x+10 {
 			// It runs along between the lanes until the task is really ready.
 			c.path(class, x, from, "V%dH%dV%d", to-15*down, arrival, tip)
@@ -181,6 +187,17 @@ func (b *band) drawWakes(c *canvas, i int) {
 			c.path(class, x, from, "V%d", tip)
 		}
 		c.path(class, x-3, tip-5*down, "l3 %d 3 %d", 5*down, -5*down)
+	}
+}
+
+// drawCycle draws an arrow from each goroutine of a deadlock to the holder of the lock that it waits for.
+func (b *band) drawCycle(c *canvas, i int) {
+	cycle := b.steps[i].Cycle
+	x := b.columns[i].end() + 2
+	for j, lane := range cycle {
+		// An arrow leaves below the middle of a lane and arrives above it, and each has a track of its own.
+		from, to := b.laneY[lane]+5, b.laneY[cycle[(j+1)%len(cycle)]]-5
+		c.path("K", x, from, "h%dV%dH%dm5-3l-5 3 5 3", cycleTrack*(j+2), to, x)
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	laneHeight  = 28
 	gaugeHeight = 24
 	labelHeight = 15 // more, for a lane with text above it
+	cycleTrack  = 7  // between the arrows of a deadlock
 	bandGap     = 14
 	tallest     = 640 // of the bands together, before labels give way to a list
 	nameCells   = 20  // the longest lane name, in characters

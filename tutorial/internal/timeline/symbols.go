@@ -8,7 +8,7 @@ import (
 
 func markClass(m story.Mark) string {
 	class := [...]string{
-		story.Printed: "m", story.Noted: "N", story.Replayed: "N i", story.Repeated: "X b", story.Problem: "X b", story.More: "M",
+		story.Printed: "m", story.Noted: "N", story.Replayed: "N i", story.Repeated: "X b", story.Moved: "N", story.Problem: "X b", story.More: "M",
 	}[m.Kind]
 	if m.Differs {
 		class += " b"
@@ -26,7 +26,7 @@ func pinWidth(m story.Mark) int {
 // drawPin draws a printed line's number in a disc, and a note as a square. A
 // note whose text is listed elsewhere is lettered, to find it by.
 func drawPin(c *canvas, m story.Mark, x, y int, outlined, lettered bool) {
-	if m.IsNote() {
+	if m.IsNote() || m.Kind == story.Moved && lettered {
 		box, ink := noteClasses(m.Kind)
 		c.rect("B", x-9, y-9, 18, 18, 3)
 		if !lettered {
@@ -35,6 +35,11 @@ func drawPin(c *canvas, m story.Mark, x, y int, outlined, lettered bool) {
 		}
 		c.rect(box, x-7, y-7, 14, 14, 2)
 		c.text(ink+" b c", x, y+4, string(rune('a'+(m.Number-1)%26)))
+		return
+	}
+	if m.Kind == story.Moved && !lettered {
+		c.circle("B", x, y, 7)
+		c.circle("N", x, y, 4)
 		return
 	}
 	disc := "B"

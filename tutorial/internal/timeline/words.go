@@ -37,7 +37,11 @@ type key struct {
 	draw  func(c *canvas, x, y int)
 }
 
-func keys() []key {
+func keys(goroutines bool) []key {
+	ready, full := "ready", "full, or no permit left"
+	if goroutines {
+		ready, full = "can run", "full"
+	}
 	anyTrack := func(is func(story.Track) bool) func(story.Step) bool {
 		return func(s story.Step) bool { return slices.ContainsFunc(s.Tracks, is) }
 	}
@@ -51,9 +55,9 @@ func keys() []key {
 		}
 		return key{name, 10, used, func(c *canvas, x, y int) { c.rect(box, x, y-5, 10, 10, 1) }}
 	}
-	arrow := func(name, class string, cancels bool) key {
+	arrow := func(name, class string, cancels, carries bool) key {
 		used := func(s story.Step) bool {
-			return slices.ContainsFunc(s.Wakes, func(w story.Wake) bool { return w.Cancels == cancels })
+			return slices.ContainsFunc(s.Wakes, func(w story.Wake) bool { return w.Cancels == cancels && w.Carries == carries })
 		}
 		return key{name, 8, used, func(c *canvas, x, y int) { c.path(class, x+4, y-6, "v12m-3-5l3 5 3-5") }}
 	}
@@ -66,12 +70,13 @@ func keys() []key {
 			c.rect("X", x, y-6, 12, 12, 3)
 			c.path("E", x+3, y+6, "l6-12")
 		}},
-		{"ready", 16, state(story.Running), func(c *canvas, x, y int) { c.rect("Y", x, y-4, 16, 8, 2) }},
+		{ready, 16, state(story.Running), func(c *canvas, x, y int) { c.rect("Y", x, y-4, 16, 8, 2) }},
 		{"waiting", 17, state(story.Waiting), func(c *canvas, x, y int) { c.path("W", x, y, "h16") }},
 		{"many turns", 17, state(story.Spinning), func(c *canvas, x, y int) { c.path("S", x, y, "h17") }},
-		arrow("starts or wakes", "", false), arrow("cancels", "K", true),
+		arrow("starts or wakes", "", false, false), arrow("cancels", "K", true, false), arrow("hands a value to", "V", false, true),
+		{"waits for a lock of", 14, func(s story.Step) bool { return len(s.Cycle) > 0 }, func(c *canvas, x, y int) { c.path("K", x+13, y, "h-12m5-3l-5 3 5 3") }},
 		{"timer", 12, anyTrack(func(t story.Track) bool { return t.Alarm }), func(c *canvas, x, y int) { drawAlarm(c, x+6, y) }},
-		{"full, or no permit left", 12, func(s story.Step) bool {
+		{full, 12, func(s story.Step) bool {
 			return slices.ContainsFunc(s.Levels, func(l story.Level) bool { return l.Exhausted })
 		}, func(c *canvas, x, y int) { c.rect("X h", x, y-6, 12, 12, 0) }},
 		note("replayed", story.Replayed), note("run again", story.Repeated),
@@ -82,7 +87,7 @@ func keys() []key {
 // drawLegend returns the middle of its last row.
 func drawLegend(c *canvas, stories []*story.Story, y, right int) int {
 	x := margin
-	for _, k := range keys() {
+	for _, k := range keys(stories[0].Goroutines) {
 		if !slices.ContainsFunc(stories, func(s *story.Story) bool { return slices.ContainsFunc(s.Steps, k.used) }) {
 			continue
 		}

@@ -25,6 +25,7 @@ var tutorialTable = []Package{
 			{"Hint", tutorial.Hint},
 			{"Latencies", tutorial.Latencies},
 			{"Lookup", tutorial.Lookup},
+			{"Play", tutorial.Play},
 			{"Predict", tutorial.Predict},
 			{"Progress", tutorial.Progress},
 			{"Python", tutorial.Python},

@@ -1,0 +1,65 @@
+package story
+
+import (
+	"slices"
+
+	"github.com/loopbook/loopbook/internal/trace"
+)
+
+// What the narrator hears only from goroutines.
+
+// maxJoinedDeeds is how much a beat may hold, and still take in another turn.
+const maxJoinedDeeds = 4
+
+// goesOn reports whether a turn belongs to the last beat. The scheduler stops a
+// goroutine wherever another could run, but a stop with no switch shows a reader nothing.
+func (n *narrator) goesOn(e *trace.Event) bool {
+	b := n.last()
+	return n.goroutines && b.actor == e.Task && b.last != nil && b.last.Wait.Kind == trace.ForTurn &&
+		!b.complete && len(b.deeds) < maxJoinedDeeds && (b.from >= n.boundary || n.event < n.boundary)
+}
+
+// share hears of a channel, a lock or a variable. A change that the picture
+// draws completes its beat, so that each has a column of its own.
+func (n *narrator) share(e *trace.Event) {
+	b, p := n.current, n.objects[e.Object.ID]
+	if b == nil || p == nil {
+		return
+	}
+	d := deed{verb: verb(e.Change), about: p.ID, events: []*trace.Event{e}, count: 1}
+	if o := n.state.Object(p.ID); p.Kind == trace.Channel && e.Change == trace.Got && o != nil && len(o.Values) > 0 {
+		d.sent = o.Values[0]
+	}
+	b.deeds = append(b.deeds, d)
+	b.complete = b.complete || p.Kind == trace.Lock || p.Kind == trace.Channel
+
+	switch {
+	case e.Task == b.actor:
+		if text := markMoved(p, e, d.sent); text != "" {
+			n.mark(text)
+		}
+		if d.sent != nil && d.sent.Task != b.actor && d.sent.Task != 0 && p.Capacity == 0 {
+			b.wakes = append(b.wakes, wake{task: d.sent.Task, carries: true, inward: true, before: len(n.beats)})
+		}
+	case d.sent != nil && d.sent.Task == b.actor:
+		b.wakes = append(b.wakes, wake{task: e.Task, carries: true, before: len(n.beats)})
+	}
+}
+
+// handsOverTo reports whether a value has just passed between the beat's goroutine and another.
+func (b *beat) handsOverTo(task int) bool {
+	return slices.ContainsFunc(b.wakes[max(0, len(b.wakes)-1):], func(w wake) bool { return w.carries && w.task == task })
+}
+
+// selected hears which case won.
+func (n *narrator) selected(e *trace.Event) {
+	if b := n.current; b != nil && b.actor == e.Task {
+		b.do(selects, len(b.deeds), e)
+		n.mark(markSelected(e.Count))
+	}
+}
+
+func (n *narrator) mark(text string) {
+	n.notes++
+	n.current.Marks = append(n.current.Marks, Mark{Kind: Moved, Number: n.notes, Text: text, event: n.event})
+}
