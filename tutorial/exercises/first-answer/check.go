@@ -21,7 +21,10 @@ func Check(tr *trial.Trial, firstAnswer func(t *loop.Task, mirrorA, mirrorB loop
 			}))
 			tr.Equal("when it returned", t.Loop().Now(), min(slices.Min(waits), patience))
 
-			_ = t.Await(loop.Sleep(time.Nanosecond)) // for those that were cancelled to end
+			// This pause lets those that were cancelled end.
+			if t.Await(loop.Sleep(time.Nanosecond)) != nil {
+				tr.Fail("`firstAnswer` cancelled `t`, the task that runs it, so its caller's next await failed.")
+			}
 			for _, task := range t.Loop().Tasks() {
 				if task != t {
 					tr.Fail("`firstAnswer` has returned, and the task `%s` is still running.", task.Name())

@@ -19,8 +19,9 @@ type evening struct {
 	spoilt  int             // the order that fails; 0 for none
 	closing time.Duration   // when serve is cancelled; 0 for never
 
-	ready   []int
-	busiest int
+	ready    []int // when serve returned
+	busiest  int
+	workedOn bool // an order was cooked after that
 }
 
 // Check wants each order cooked once, by whichever of the cooks is free, until
@@ -56,6 +57,7 @@ func Check(tr *trial.Trial, serve serving) {
 		tr.Case("two cooks and three orders, where order %d fails", spoilt)
 		e := evening{cooks: 2, takes: []time.Duration{s, 2 * s, 3 * s}, spoilt: spoilt}
 		tr.Reported(e.run(tr, serve).Err, trial.ErrOutOfOrder)
+		e.remarkOnStrays(tr)
 	}
 
 	tr.Case("two cooks who are cancelled while they wait for an order")
@@ -63,6 +65,14 @@ func Check(tr *trial.Trial, serve serving) {
 	run := e.run(tr, serve)
 	tr.Reported(run.Err, loop.ErrCancelled)
 	tr.Equal("when `serve` returned", run.Elapsed, s)
+	e.remarkOnStrays(tr)
+}
+
+// The page does not say what becomes of the other cooks, so this is no mistake.
+func (e *evening) remarkOnStrays(tr *trial.Trial) {
+	if e.workedOn {
+		tr.Remark("After `serve` has returned an error, another cook can go on working, with nobody waiting. A `loop.Group` would cancel the others.")
+	}
 }
 
 func (e *evening) run(tr *trial.Trial, serve serving) trial.Outcome {
@@ -90,12 +100,19 @@ func (e *evening) run(tr *trial.Trial, serve serving) trial.Outcome {
 	if e.closing > 0 {
 		kitchen = trial.CancelAfter(e.closing, kitchen)
 	}
-	return tr.Run(func(t *loop.Task) error {
+	var returnedAt time.Duration
+	run := tr.Run(func(t *loop.Task) error {
 		t.Spawn(e.takeOrders(orders), loop.WithName("guests"))
 		err := t.Await(kitchen)
-		e.ready = slices.Sorted(slices.Values(done))
+		e.ready, returnedAt = slices.Sorted(slices.Values(done)), t.Loop().Now()
+		if err != nil {
+			_ = t.Await(loop.Sleep(time.Hour))
+			e.workedOn = len(done) > len(e.ready)
+		}
 		return err
 	})
+	run.Elapsed = returnedAt
+	return run
 }
 
 func (e *evening) takeOrders(orders *loop.Queue[int]) loop.Coro {

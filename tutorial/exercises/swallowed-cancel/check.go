@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
@@ -17,7 +18,7 @@ const latency = 2 * time.Second
 func Check(tr *trial.Trial, retry func(attempts int, call loop.Coro) loop.Coro) {
 	for _, attempts := range []int{3, 1, 5} {
 		for failures := range attempts + 1 {
-			tr.Case("`attempts` = %d, and a call that works after %d failures", attempts, failures)
+			tr.Case("`attempts` = %d, and a call that works after %s", attempts, phrase.Count(failures, "failure"))
 			s := &service{failures: failures, failure: trial.ErrOutOfOrder}
 			run := tr.Run(retry(attempts, s.call))
 			tr.Equal("the number of calls", s.calls, min(failures+1, attempts))
@@ -49,7 +50,7 @@ func Check(tr *trial.Trial, retry func(attempts int, call loop.Coro) loop.Coro) 
 		}
 	}
 
-	// The page mentions neither of these, so they earn only a remark.
+	// The page mentions none of these, so they earn only a remark.
 	tr.Case("a call that wraps its errors")
 	s := &service{failures: attempts, failure: trial.ErrOutOfOrder}
 	tr.Run(loop.WaitFor(time.Second, retry(attempts, func(t *loop.Task) error { return fmt.Errorf("calling: %w", s.call(t)) })))
@@ -60,6 +61,13 @@ func Check(tr *trial.Trial, retry func(attempts int, call loop.Coro) loop.Coro) 
 	s = &service{failures: 1, failure: loop.ErrTimeout}
 	if tr.Run(retry(attempts, s.call)); s.calls == 1 {
 		tr.Remark("Your `retry` also gives up at `loop.ErrTimeout`. That comes from a timeout inside the call, and is worth another attempt.")
+	}
+	tr.Case("a coroutine from `retry` that is awaited twice")
+	s = &service{failures: 2 * attempts, failure: trial.ErrOutOfOrder}
+	retrying := retry(attempts, s.call)
+	tr.Run(retrying)
+	if tr.Run(retrying); s.calls < 2*attempts {
+		tr.Remark("Awaited a second time, your coroutine makes fewer attempts. Count them in a variable inside it, so that each run starts afresh.")
 	}
 }
 
