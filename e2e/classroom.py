@@ -9,11 +9,13 @@ import statistics
 import subprocess
 import tempfile
 import time
+import unicodedata
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import psutil
 import requests
@@ -22,7 +24,8 @@ import websocket
 from sandbox import BINARY, PATIENCE, PING_PONG, PING_PONG_CELLS, ROOT, environment, free_port, run, stop, wait_for
 
 NOTEBOOK = "01-event-loop.ipynb"
-PASSWORD = uuid.uuid4().hex
+PASSWORD = f"mật khẩu {uuid.uuid4().hex}"
+NAMES = ["Nguyễn Văn An", unicodedata.normalize("NFD", "Đỗ Thị Hạ"), " Seán O'Brien Jr. "]
 
 
 @contextmanager
@@ -53,25 +56,28 @@ def start_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
         stop(hub, PATIENCE)
 
 
-def sign_in(hub: str, name: str, password: str) -> requests.Session | None:
-    """Fill in the Hub's form. Return a session with the learner's own token, or None if refused."""
+def sign_in(hub: str, name: str, password: str) -> tuple[requests.Session, str] | None:
+    """Fill in the Hub's form. Return a session with the learner's own token and their name in addresses, or None."""
     web = requests.Session()
     web.trust_env = False
     web.get(f"{hub}/hub/login")
     form = {"username": name, "password": password, "_xsrf": web.cookies["_xsrf"]}
     if web.post(f"{hub}/hub/login?next=/hub/home", form).status_code != 200:
         return None
-    made = web.post(f"{hub}/hub/api/users/{name}/tokens", headers={"X-XSRFToken": web.cookies["_xsrf"]})
+    headers = {"X-XSRFToken": web.cookies["_xsrf"]}
+    name = quote(web.get(f"{hub}/hub/api/user", headers=headers).json()["name"])
+    made = web.post(f"{hub}/hub/api/users/{name}/tokens", headers=headers)
     web.cookies.clear()
     web.headers["Authorization"] = f"token {made.json()['token']}"
-    return web
+    return web, name
 
 
 class Learner:
     """Someone with a server, and the notebook open in it."""
 
     def __init__(self, hub: str, name: str) -> None:
-        self.web, self.api = sign_in(hub, name, PASSWORD), f"{hub}/user/{name}/api"
+        self.web, name = sign_in(hub, name, PASSWORD)
+        self.api = f"{hub}/user/{name}/api"
         self.web.post(f"{hub}/hub/api/users/{name}/server").raise_for_status()
 
         def ready() -> bool:
@@ -139,13 +145,18 @@ def main() -> None:
     parser.add_argument("--learners", type=int, default=30)
     count = parser.parse_args().learners
     with tempfile.TemporaryDirectory() as folder, start_hub(Path(folder)) as (url, hub), ThreadPoolExecutor(count) as room:
-        assert not sign_in(url, "stranger", "not the password")
+        assert not sign_in(url, "stranger", "không phải mật khẩu")
+        assert not sign_in(url, "../", PASSWORD)
+        assert sign_in(url, "ĐỖ  thị hạ", unicodedata.normalize("NFD", PASSWORD))[1] == quote("đỗ-thị-hạ")
         began = time.monotonic()
-        learners = list(room.map(lambda number: Learner(url, f"learner{number}"), range(count)))
+        learners = list(room.map(lambda number: Learner(url, f"{NAMES[number % len(NAMES)]} {number}"), range(count)))
         print(f"{count} learners signed in and had their servers in {time.monotonic() - began:.0f} s", flush=True)
 
         learners[0].start_kernel()
         alone = learners[0].run_all()
+        learners[0].execute("kept := 42\nfunc deeper(n int) int { return deeper(n+1) + 1 }")
+        assert learners[0].execute("deeper(0)") == ("", True)
+        assert learners[0].execute("fmt.Print(kept)") == ("42", False), "a runaway recursion lost the variables"
         learners[0].stop_kernel()
         print(f"{NOTEBOOK} alone: {alone:.1f} s", flush=True)
 

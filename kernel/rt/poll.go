@@ -13,9 +13,6 @@ import (
 // only read a flag. Enter and Poll lower it, and a timer soon raises it again.
 const pollInterval = 5 * time.Millisecond
 
-// MaxStack is how deep a goroutine may go, in bytes, before it overflows.
-const MaxStack = 240 << 20
-
 var polls struct {
 	sync.Mutex
 	lowered []*bool
@@ -44,8 +41,8 @@ func (f *Function) pollAfter(steps int64) {
 	t := currentThread()
 	t.scope.meter.charge(steps)
 	t.exitIfStopped()
-	if machine.StackInUse() > MaxStack {
-		t.overflow()
+	if limit := stackLimit(); int64(machine.StackInUse()) > limit {
+		t.overflow(limit)
 	}
 	if polls.holds.Load() > 0 {
 		return

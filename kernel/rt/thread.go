@@ -149,8 +149,8 @@ func (t *thread) exit() {
 	runtime.Goexit()
 }
 
-func (t *thread) overflow() {
-	ending := &Ending{Kind: Fatal, Message: fmt.Sprintf("stack overflow: the calls went more than %d MB deep", MaxStack>>20)}
+func (t *thread) overflow(limit int64) {
+	ending := &Ending{Kind: Fatal, Message: fmt.Sprintf("stack overflow: the calls went more than %d MB deep", limit>>20)}
 	if !t.spawned {
 		t.endProgram(ending)
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/pbnjay/memory"
 	psutil "github.com/shirou/gopsutil/v4/process"
+
+	"github.com/loopbook/loopbook/kernel/rt"
 )
 
 // MemoryLimitVariable names the environment variable that sets a worker's memory
@@ -35,11 +37,21 @@ func memoryLimit(chosen int64) (int64, error) {
 	return int64(limit), nil
 }
 
-// defaultMemoryLimit leaves an 8 GiB laptop 3 GiB for its browser. The floor lets
-// a runaway recursion reach its own, gentler limit first, and the ceiling ends a
-// runaway allocation soon on a large machine.
+// defaultMemoryLimit leaves an 8 GiB laptop 3 GiB for its browser. The floor gives
+// a recursion all of rt.MaxStack, and the ceiling ends a runaway allocation soon on
+// a large machine.
 func defaultMemoryLimit(machine uint64) int64 {
 	return int64(min(max(machine/8*5, 2<<30), 8<<30))
+}
+
+// stackLimit lets a runaway recursion overflow, which keeps the variables, before it
+// runs out of memory. A stack grows by doubling, and each call has a frame on the heap too.
+func stackLimit(memoryLimit int64) int64 {
+	limit := int64(rt.MaxStack)
+	for limit > memoryLimit/8 {
+		limit /= 2
+	}
+	return limit
 }
 
 // A memoryWatch ends the process once it holds more than its limit. It looks
@@ -56,6 +68,7 @@ const memoryCheckInterval = 25 * time.Millisecond
 func watchMemory(limit int64) *memoryWatch {
 	// Garbage must not count, so the collector is told to stay below the limit.
 	debug.SetMemoryLimit(limit / 10 * 9)
+	rt.LimitStack(stackLimit(limit))
 	w := &memoryWatch{limit: limit, ticker: time.NewTicker(time.Hour), wake: make(chan struct{}, 1)}
 	w.ticker.Stop()
 	w.wakeAfterCollection()
@@ -96,8 +109,28 @@ func (w *memoryWatch) check() {
 		used = memoryInUse()
 	}
 	if used > w.limit {
+		used = w.overflowDeepCalls(used)
+	}
+	if used > w.limit {
 		die(outOfMemory(w.limit))
 	}
+}
+
+// overflowDeepCalls ends a recursion whose frames are so large that it has filled
+// the memory before its stack. It returns what is in use afterwards.
+func (w *memoryWatch) overflowDeepCalls(used int64) int64 {
+	const deep, patience = 1 << 20, 8
+	rt.LimitStack(deep)
+	defer rt.LimitStack(stackLimit(w.limit))
+	for range patience {
+		if used <= w.limit || used > w.limit+w.limit/2 {
+			break
+		}
+		time.Sleep(memoryCheckInterval)
+		runtime.GC()
+		used = memoryInUse()
+	}
+	return used
 }
 
 func outOfMemory(limit int64) string {
