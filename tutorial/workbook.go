@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/internal/host"
 )
 
@@ -13,6 +14,7 @@ import (
 type assignment struct {
 	Exercise
 	notebook   string // empty for an exercise given to Define
+	sealed     bool   // it is the instructor's, and only another sealed cell replaces it
 	status     status
 	hintsShown int
 
@@ -54,11 +56,11 @@ func Define(e Exercise) error {
 	w := theWorkbook()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	defined := &assignment{Exercise: e, status: statusToDo}
+	defined := &assignment{Exercise: e, status: statusToDo, sealed: cellwatch.Sealed.Load()}
 	switch i := w.index(e.ID); {
 	case i < 0:
 		w.assignments = append(w.assignments, defined)
-	case w.assignments[i].notebook != "":
+	case !defined.sealed && (w.assignments[i].sealed || w.assignments[i].notebook != ""):
 		return fmt.Errorf("tutorial: cannot define exercise %q: the course has one with that ID; choose another", e.ID)
 	default:
 		w.assignments[i] = defined
@@ -97,7 +99,7 @@ func (w *workbook) open(id string) (*assignment, bool) {
 		c.say("Nothing is called %s. `tutorial.Progress(\"all\")` lists the names.", quoted(id))
 		c.say("If it is your instructor's, first run the cell that defines it.")
 	}
-	c.show(nil)
+	c.show(map[string]any{cellwatch.UnknownMIME: map[string]any{"exercise": id}})
 	return nil, false
 }
 

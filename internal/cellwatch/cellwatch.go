@@ -2,6 +2,8 @@
 // even those that do not compile, without giving cells a way to call it.
 package cellwatch
 
+import "sync/atomic"
+
 // Begin is called before a cell runs, and what it returns is called afterwards.
 // Package tutorial sets it when the program starts.
 var Begin = func(source string) (end func(failed bool)) { return func(bool) {} }
@@ -9,3 +11,9 @@ var Begin = func(source string) (end func(failed bool)) { return func(bool) {} }
 // NotebookVariable is the environment variable in which Jupyter's server gives a
 // kernel the path of its notebook.
 const NotebookVariable = "JPY_SESSION_NAME"
+
+// Sealed is true while a sealed cell runs. The exercises that it defines are the instructor's.
+var Sealed atomic.Bool
+
+// UnknownMIME is the type under which a cell displays an ID that it used, and that no exercise has.
+const UnknownMIME = "application/vnd.loopbook.unknown+json"

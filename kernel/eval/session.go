@@ -33,6 +33,8 @@ type Session struct {
 	bindings   map[[2]string]*rt.Binding
 	runs       []*run // whose goroutines may be alive
 	commits    int
+
+	fromFolders map[string]string // the sealed cell that last defined each exercise from its folder
 }
 
 // ballast is never touched, so it takes no memory, but the collector counts it.
@@ -49,6 +51,7 @@ func New(config Config) *Session {
 		python: &python.Session{Console: python.Console{Folder: folder, Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine}},
 		config: config, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
 		methods: index{}, users: index{}, holders: index{}, staleUsers: index{}, bindings: map[[2]string]*rt.Binding{},
+		fromFolders: map[string]string{},
 	}
 }
 
@@ -61,6 +64,9 @@ func (s *Session) Warm() {
 
 // Run runs a cell.
 func (s *Session) Run(c Cell) (outcome Outcome) {
+	if failure := s.defineFromFolders(c.Source); failure != nil {
+		return Outcome{Failure: failure}
+	}
 	scope := rt.NewScope()
 	s.running.Store(scope)
 	defer s.running.Store(nil)
@@ -75,6 +81,9 @@ func (s *Session) Run(c Cell) (outcome Outcome) {
 	}
 	if !python.IsCell(c.Source) {
 		c.Source = cell.Clean(c.Source)
+	}
+	if cell.IsSealed(c.Source) {
+		return s.runSealed(scope, newOrigin(name, c.Source, 1))
 	}
 	return s.runMagic(scope, newOrigin(name, c.Source, 1))
 }
