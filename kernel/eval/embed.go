@@ -129,7 +129,7 @@ func readPattern(folder fs.FS, pattern string, files map[string]string) error {
 	glob, all := strings.CutPrefix(pattern, "all:")
 	matches, err := fs.Glob(folder, glob)
 	if err != nil || glob == "." || !fs.ValidPath(glob) {
-		return errors.New("invalid pattern syntax: it must be a path with forward slashes, and no leading /, . or ..")
+		return errors.New("invalid pattern syntax: it must be a path with forward slashes, and no /, . or .. in front")
 	} else if matches == nil {
 		return errors.New("no matching files found")
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/internal/story"
-	. "github.com/loopbook/loopbook/tutorial/internal/storytest" //nolint:revive,staticcheck // the programs read better so
+	. "github.com/loopbook/loopbook/tutorial/internal/storytest"
 )
 
 func told(s *story.Story) string {

@@ -98,9 +98,10 @@ func (a *timeAxis) drawRuler(c *canvas) int {
 	c.text("M e", a.left-margin-4, y+16, timeLabel)
 	c.path("A", a.left, y, "h%d", a.width)
 	interval := tickInterval(a.span)
-	for i := range a.span/interval + 1 {
-		c.path("A", a.x(i*interval), y, "v4")
-		c.text("M c", a.x(i*interval), y+16, story.Time(i*interval))
+	for i := range int(a.span/interval) + 1 {
+		tick := time.Duration(i) * interval
+		c.path("A", a.x(tick), y, "v4")
+		c.text("M c", a.x(tick), y+16, story.Time(tick))
 	}
 	return y + rowHeight
 }
@@ -109,9 +110,9 @@ func (a *timeAxis) drawRuler(c *canvas) int {
 func tickInterval(span time.Duration) time.Duration {
 	const parts = 7
 	if span > time.Minute && span <= 30*parts*time.Minute {
-		for _, seconds := range []time.Duration{15, 30, 60, 120, 300, 600, 1800} {
-			if span/(seconds*time.Second) <= parts {
-				return seconds * time.Second
+		for _, seconds := range []int{15, 30, 60, 120, 300, 600, 1800} {
+			if interval := time.Duration(seconds) * time.Second; span/interval <= parts {
+				return interval
 			}
 		}
 	}
@@ -120,9 +121,9 @@ func tickInterval(span time.Duration) time.Duration {
 		unit = time.Hour
 	}
 	for ; ; unit *= 10 {
-		for _, factor := range []time.Duration{1, 2, 5} {
-			if span/(factor*unit) <= parts {
-				return factor * unit
+		for _, factor := range []int{1, 2, 5} {
+			if interval := time.Duration(factor) * unit; span/interval <= parts {
+				return interval
 			}
 		}
 	}
