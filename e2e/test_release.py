@@ -29,6 +29,7 @@ def test_from_an_archive(tmp_path):
     unpacked = tmp_path / f"loopbook-{system}-{processor}"
     assert (unpacked / "docs" / "install.md").exists()
     assert (unpacked / "licenses" / "github.com" / "traefik" / "yaegi" / "LICENSE").exists()
+    assert (unpacked / "licenses" / "golang.org" / "x" / "time" / "LICENSE").exists()
     assert_runs_the_course(unpacked / "loopbook", tmp_path)
 
 

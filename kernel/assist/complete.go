@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -200,7 +201,7 @@ func packageNames() []Name {
 
 func importPaths() []Name {
 	var names []Name
-	for _, path := range packages.Paths() {
+	for _, path := range slices.AppendSeq(packages.Paths(), maps.Keys(packages.BuiltIn())) {
 		if name := path[strings.LastIndexByte(path, '/')+1:]; strings.Contains(path, ".") {
 			names = append(names, Name{name, "module", path}) // ours answer to their names too
 		}

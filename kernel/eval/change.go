@@ -21,7 +21,8 @@ type change struct {
 	stopped <-chan struct{} // nil for a change that must go through
 
 	imports    imports
-	pieces     []*piece // the cell's declarations, whose errors are the cell's
+	packages   []*types.Package // that the cell imports, also as _
+	pieces     []*piece         // the cell's declarations, whose errors are the cell's
 	statements *piece
 	temporary  []*piece
 

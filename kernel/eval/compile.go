@@ -37,7 +37,7 @@ type ownVariable struct {
 
 func (c *change) newCompilation() *compilation {
 	return &compilation{change: c, globals: map[*types.Var]*declaration{}, anticipated: map[string]bool{}, source: lower.Source{
-		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Entry: entryName, Retable: c.changesMethods, Partial: c.checked.abridgedTypes(),
+		Package: c.checked.pkg, Files: c.checked.files, Info: c.checked.info, Imports: c.packages, Entry: entryName, Retable: c.changesMethods, Partial: c.checked.abridgedTypes(),
 		Hooks: map[string]any{}, Watchers: map[token.Pos]func(error){}, Stopped: c.isStopped,
 	}}
 }
@@ -59,6 +59,7 @@ func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 	}
 	compiled := c.newCompilation()
 	compiled.vet()
+	compiled.warnOfEdits()
 	compiled.adoptVariables()
 	if c.statements != nil {
 		compiled.watchUnreadErrors()
@@ -176,7 +177,7 @@ func (c *compilation) position(pos token.Pos) loop.Position {
 	if p := c.checked.pieceAt(pos); p != nil && p.offsetOf(pos) >= p.start {
 		return p.position(pos)
 	}
-	return loop.Position{}
+	return c.session.localPosition(pos)
 }
 
 func (c *compilation) storage(v *types.Var, t *forge.Type) (*rt.Variable, unsafe.Pointer) {
@@ -198,7 +199,10 @@ func (c *compilation) binding(obj types.Object) *rt.Binding {
 	if d := c.lookup(keyOf(obj)); d != nil {
 		return c.bindingOf(d)
 	}
-	return nil
+	if obj == nil {
+		return nil
+	}
+	return c.session.libraryBinding(obj.Pkg())
 }
 
 // watchAwaits reports a cancellation that is dropped unread.

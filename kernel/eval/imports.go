@@ -22,11 +22,12 @@ func (importer) Import(path string) (*types.Package, error) { return packages.Im
 func (c *change) addImports(p *piece) (problems []problem) {
 	for _, spec := range p.file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
-		pkg, err := packages.Import(path)
+		pkg, err := c.importPackage(path)
 		if err != nil {
 			problems = append(problems, p.problemAt(spec.Path.Pos(), err.Error()))
 			continue
 		}
+		c.packages = append(c.packages, pkg)
 		name := pkg.Name()
 		if spec.Name != nil {
 			name = spec.Name.Name
@@ -103,10 +104,8 @@ func (c *change) hidingHint(name, member string) string {
 	if d := c.lookup(name); d != nil {
 		hider = "the " + d.kind.noun() + " from " + d.origin.name
 	}
-	if full, _ := packages.PathOf(name); full == path && isOurs(path) {
+	if full, _ := packages.PathOf(name); full == path && packages.IsOurs(path) {
 		path = name
 	}
 	return "\n\t" + name + " is " + hider + ", which hides the package. Rename it, and get the package back with: import " + strconv.Quote(path)
 }
-
-func isOurs(path string) bool { return strings.HasPrefix(path, "github.com/") }

@@ -8,12 +8,13 @@ import (
 
 // A record is the data of an Entry. It lives no longer than the kernel's process.
 type record struct {
-	Import   string  `json:",omitempty"`
-	Variable bool    `json:",omitempty"`
-	Origin   string  `json:",omitempty"`
-	Line     int     `json:",omitempty"`
-	Text     string  `json:",omitempty"`
-	Imports  imports `json:",omitempty"`
+	Import   string    `json:",omitempty"`
+	Variable bool      `json:",omitempty"`
+	Origin   string    `json:",omitempty"`
+	Line     int       `json:",omitempty"`
+	Text     string    `json:",omitempty"`
+	Imports  imports   `json:",omitempty"`
+	Imported *Imported `json:",omitempty"`
 }
 
 func (r record) entry(key string) Entry {
@@ -57,6 +58,8 @@ func (s *Session) Restore(entries []Entry) (lostVariables []string) {
 		var r record
 		switch err := json.Unmarshal(entry.Data, &r); {
 		case err != nil: // it is empty: the name is gone
+		case r.Imported != nil:
+			c.restoreImported(*r.Imported)
 		case r.Import != "":
 			c.imports[entry.Key] = r.Import
 		case r.Variable:

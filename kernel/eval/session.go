@@ -25,6 +25,8 @@ type Session struct {
 	python  *python.Session
 
 	imports    imports
+	imported   Imported
+	libraries  map[*packages.Library]*rt.Binding
 	declared   map[string]*declaration
 	methods    index // by type
 	users      index // by what they use
@@ -52,6 +54,7 @@ func New(config Config) *Session {
 		config: config, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
 		methods: index{}, users: index{}, holders: index{}, staleUsers: index{}, bindings: map[[2]string]*rt.Binding{},
 		fromFolders: map[string]string{},
+		libraries:   map[*packages.Library]*rt.Binding{},
 	}
 }
 

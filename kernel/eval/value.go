@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/kernel/rt"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/display"
@@ -36,7 +37,7 @@ func calleeOf(e ast.Expr, info *types.Info) *types.Func {
 
 func callsOurs(e ast.Expr, info *types.Info) bool {
 	callee := calleeOf(e, info)
-	return callee != nil && callee.Pkg() != nil && isOurs(callee.Pkg().Path())
+	return callee != nil && callee.Pkg() != nil && packages.IsOurs(callee.Pkg().Path())
 }
 
 func prints(callee *types.Func) bool {

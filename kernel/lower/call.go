@@ -139,7 +139,7 @@ func (b *build) functionLayout(fn *ssa.Function) reflect.Type {
 
 // functionName returns the symbol of a function that is not a literal.
 func (f *function) functionName(fn *ssa.Function) string {
-	if obj := fn.Object(); obj != nil && f.literals.pkg != nil && obj.Pkg() == f.literals.pkg {
+	if obj := fn.Object(); obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == literalsPath {
 		return f.once(fn, func() string { return f.export(strings.TrimRight(fn.Name(), "_0123456789"), f.literalHelper(fn)) })
 	}
 	if f.isNative(fn) {
@@ -160,7 +160,7 @@ func (b *build) slotName(fn *ssa.Function) string {
 
 func (b *build) isNative(fn *ssa.Function) bool {
 	if obj := fn.Object(); obj != nil && !isMain(obj.Pkg()) {
-		return !b.hasBody(fn) || fn.Origin() != nil && fn.Origin().Syntax() == nil
+		return !isLibrary(obj.Pkg()) && (!b.hasBody(fn) || fn.Origin() != nil && fn.Origin().Syntax() == nil)
 	}
 	return b.Hooks[fn.Name()] != nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"go/types"
 	"strings"
+
+	"github.com/loopbook/loopbook/kernel/packages"
 )
 
 // Fingerprint identifies a type across checks, each of which makes its types
@@ -93,6 +95,9 @@ func (s *speller) spellNamed(t *types.Named) {
 		s.WriteString(obj.Pkg().Path() + ".")
 	}
 	s.WriteString(obj.Name())
+	if s.seen != nil && obj.Pkg() != nil && packages.Edition(obj.Pkg().Path()) > 0 {
+		fmt.Fprint(s, "#", packages.Edition(obj.Pkg().Path()))
+	}
 	if s.seen != nil && isMain(obj.Pkg()) && !s.seen[obj] {
 		s.seen[obj] = true
 		s.declared = append(s.declared, t.Origin())

@@ -72,6 +72,9 @@ func (f *function) storageOf(g *ssa.Global) (*rt.Variable, unsafe.Pointer) {
 	if variable, address := f.Storage(v, f.typeOf(v.Type())); variable != nil {
 		return variable, address
 	}
+	if isLibrary(v.Pkg()) {
+		return nil, f.libraries.address(v, f.layoutOf(v.Type()))
+	}
 	pointer, found := packages.Value(v.Pkg().Path(), v.Name())
 	if !found {
 		f.refuse("%s.%s is not available in a cell", v.Pkg().Name(), v.Name())

@@ -25,6 +25,9 @@ import (
 // longLiteral is the number of elements, at any depth, from which a literal is data.
 const longLiteral = 64
 
+// literalsPath is no path that can be imported.
+const literalsPath = "long literals"
+
 // literals holds the functions that stand for a source's long literals.
 type literals struct {
 	pkg       *types.Package
@@ -34,6 +37,7 @@ type literals struct {
 
 type literal struct {
 	syntax   ast.Expr
+	info     *types.Info
 	operands map[ast.Expr]int // in the order of their evaluation
 }
 
@@ -151,7 +155,7 @@ func (b *build) literalCall(e ast.Expr) ast.Expr {
 			reads = append(reads, operand)
 		}
 	}
-	l := &literal{e, map[ast.Expr]int{}}
+	l := &literal{e, b.Info, map[ast.Expr]int{}}
 	for i, operand := range append(calls, reads...) {
 		gatherer, _ := b.literals.gatherers.At(operand.as).(*types.Func)
 		if gatherer == nil {
@@ -174,7 +178,7 @@ func (b *build) literalFunc(hint string, result types.Type, parameters ...types.
 		return types.NewTuple(variables...)
 	}
 	if b.literals.pkg == nil {
-		b.literals.pkg, b.literals.builders = types.NewPackage("literals", "literals"), map[*types.Func]*literal{}
+		b.literals.pkg = types.NewPackage(literalsPath, "literals")
 	}
 	fn := types.NewFunc(token.NoPos, b.literals.pkg, b.fresh(hint), types.NewSignatureType(nil, nil, nil, tuple(parameters...), tuple(result), false))
 	b.literals.pkg.Scope().Insert(fn)
@@ -187,6 +191,8 @@ func (b *build) literalHelper(fn *ssa.Function) reflect.Value {
 	if l == nil {
 		return reflect.MakeFunc(layout, gatherOperand)
 	}
+	defer func(own *types.Info) { b.Info = own }(b.Info)
+	b.Info = l.info
 	fill := b.filler(l, l.syntax, b.Info.TypeOf(l.syntax))
 	return reflect.MakeFunc(layout, func(args []reflect.Value) []reflect.Value {
 		made := reflect.New(layout.Out(0))

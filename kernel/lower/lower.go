@@ -17,6 +17,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -35,6 +36,7 @@ type Program struct {
 	slots   map[string]*slot
 	// definedAs lists the local types that have the methods of a struct literal.
 	definedAs map[*forge.Type][]*forge.Type
+	libraries *libraries
 }
 
 // NewProgram returns an empty program.
@@ -42,6 +44,7 @@ func NewProgram() *Program {
 	return &Program{
 		types: map[string]*forge.Type{}, typeIDs: map[*forge.Type]int{}, slots: map[string]*slot{},
 		definedAs: map[*forge.Type][]*forge.Type{},
+		libraries: &libraries{variables: map[*types.Var]unsafe.Pointer{}, started: map[*types.Package]bool{}},
 	}
 }
 
@@ -51,6 +54,8 @@ type Source struct {
 	Package *types.Package
 	Files   []*ast.File
 	Info    *types.Info
+	// Imports are initialised, whether or not Files import them.
+	Imports []*types.Package
 	// Entry is the name of the function to run after the initialisers, if any.
 	Entry string
 	// Retable asks for the method table of every declared type, also of those that no code mentions.
@@ -93,6 +98,9 @@ type Code struct {
 	defined map[*slot]*rt.Function
 	tables  map[*forge.Type]forge.MethodTable
 	entries []*rt.Slot
+
+	libraries    *libraries
+	initialisers []initialiser
 	// Undeclared are the types in the code that have no declaration and may gain
 	// methods: instances of package main's generic types, and structs that embed its types.
 	Undeclared []types.Type
@@ -116,10 +124,12 @@ func (c *Code) Install() {
 		s.needs = function.Needs
 	}
 	forge.SetMethods(c.tables)
+	c.libraries.add(c.initialisers)
 }
 
 // Run runs the installed code's initialisers, and then its entry.
 func (c *Code) Run() {
+	c.libraries.initialise()
 	for _, entry := range c.entries {
 		entry.Func(reflect.TypeFor[func()]()).Interface().(func())()
 	}
@@ -136,6 +146,7 @@ type build struct {
 
 	originals map[ast.Expr]ast.Expr // by what rewrite has put in their place
 	literals  literals
+	built     map[*ssa.Package]bool // of the libraries
 
 	literalVariables map[ast.Node]string // see closureName
 
@@ -154,8 +165,10 @@ type build struct {
 func (p *Program) Lower(source Source) (code *Code, err error) {
 	b := &build{
 		Program: p, Source: source, symbols: newSymbols(),
-		code:      Code{defined: map[*slot]*rt.Function{}, tables: map[*forge.Type]forge.MethodTable{}},
+		code:      Code{libraries: p.libraries, defined: map[*slot]*rt.Function{}, tables: map[*forge.Type]forge.MethodTable{}},
 		ssa:       ssa.NewProgram(packages.Fset, ssa.InstantiateGenerics|ssa.BareInits),
+		built:     map[*ssa.Package]bool{},
+		literals:  literals{builders: map[*types.Func]*literal{}},
 		originals: map[ast.Expr]ast.Expr{},
 		known:     map[types.Type]*forge.Type{},
 		visited:   map[*forge.Type]bool{},
@@ -174,6 +187,7 @@ func (p *Program) Lower(source Source) (code *Code, err error) {
 	}()
 	defer b.rewrite()()
 	b.buildSSA()
+	b.queueInitialisers(slices.Concat(b.Imports, b.Package.Imports()))
 	b.queueDeclarations()
 	for len(b.queue) > 0 || len(b.untabled) > 0 {
 		for len(b.queue) > 0 {

@@ -22,7 +22,7 @@ import (
 func (f *function) noteInfluence(instr ssa.Instruction) {
 	kind, call := influenceOf(instr)
 	// A library's generic code, such as maps.Clone, is judged by its name.
-	if obj := f.owner.Object(); kind == 0 || obj != nil && !isMain(obj.Pkg()) {
+	if obj := f.owner.Object(); kind == 0 || obj != nil && !isMain(obj.Pkg()) && !isLibrary(obj.Pkg()) {
 		return
 	}
 	f.mark()

@@ -10,6 +10,7 @@ package lower
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -81,14 +82,14 @@ func (b *build) isCurrent(s *slot) bool {
 
 // provide lowers fn into its slot, unless an earlier cell has, or its body is not here.
 func (b *build) provide(fn *ssa.Function, s *slot) {
-	if b.hasBody(fn) && !b.isCurrent(s) {
+	if !b.isCurrent(s) && b.hasBody(fn) {
 		b.define(fn, s)
 	}
 }
 
 func (b *build) hasBody(fn *ssa.Function) bool {
 	if fn.Blocks == nil && fn.Pkg != nil && packages.ShimOf(fn.Pkg.Pkg) != nil {
-		fn.Pkg.Build()
+		b.buildPackage(fn.Pkg)
 	}
 	return fn.Blocks != nil
 }
@@ -120,6 +121,10 @@ func (b *build) needsOf(fn *ssa.Function) (needs []*rt.Binding) {
 		if binding := b.Binding(obj); !seen[binding] {
 			seen[binding], needs = true, append(needs, binding)
 		}
+	}
+	if library := libraryOf(fn); library != nil {
+		need(types.NewLabel(token.NoPos, library, "")) // all its names have one binding
+		return needs
 	}
 	need(fn.Object())
 	if fn.Syntax() != nil && fn.Name() != b.Entry {

@@ -95,6 +95,9 @@ func (b *build) namedType(t *types.Named) *forge.Type {
 	args := slices.Collect(t.TypeArgs().Types())
 	interpreted := isMain(obj.Pkg()) || packages.ShimOf(obj.Pkg()) != nil
 	key := fmt.Sprint(linkName(t.Origin()), interpreted, b.definitionKey(t))
+	if library := packages.LibraryOf(obj.Pkg()); library != nil {
+		key += fmt.Sprint(" edition ", library.Edition)
+	}
 	for _, arg := range args {
 		key += " " + b.idOf(arg)
 	}
@@ -199,7 +202,7 @@ func (b *build) describe(d *forge.Type, underlying types.Type) {
 
 // compiledStruct returns the library's type whose fields t is, as in "type T time.Time", or nil.
 func compiledStruct(t *types.Struct) reflect.Type {
-	if t.NumFields() == 0 || t.Field(0).Pkg() == nil || isMain(t.Field(0).Pkg()) {
+	if t.NumFields() == 0 || t.Field(0).Pkg() == nil || isMain(t.Field(0).Pkg()) || isLibrary(t.Field(0).Pkg()) {
 		return nil
 	}
 	pkg := t.Field(0).Pkg()

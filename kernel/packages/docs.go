@@ -22,6 +22,9 @@ var docs sync.Map // import path -> map[string]string
 // the package if name is empty. Those of the standard library come from a Go
 // toolchain on the PATH; without one they are empty.
 func Doc(path, name string) string {
+	if pkg, err := Import(path); err == nil && LibraryOf(pkg) != nil {
+		return LibraryOf(pkg).docs()[name]
+	}
 	cached, ok := docs.Load(path)
 	if !ok {
 		cached, _ = docs.LoadOrStore(path, readDocs(path))

@@ -24,7 +24,7 @@ func Names() []string {
 	return slices.Sorted(maps.Keys(pathsByName()))
 }
 
-// Paths returns, sorted, the path of every package that a cell can import.
+// Paths returns, sorted, the path of every compiled package that a cell can import.
 func Paths() []string {
 	paths := []string{"unsafe"}
 	for path := range tables.All() {
@@ -38,7 +38,7 @@ func Paths() []string {
 
 var pathsByName = sync.OnceValue(func() map[string]string {
 	paths := map[string]string{}
-	for _, path := range Paths() {
+	for _, path := range slices.AppendSeq(Paths(), maps.Keys(BuiltIn())) {
 		paths[nameOf(path)] = path
 	}
 	// Where packages share a name, it means the one that most examples use.

@@ -3,7 +3,8 @@
 //
 // Ordinary code is compiled into the binary, and reached through [Value] and
 // [Type]. Generic code cannot be, because a cell chooses its type arguments: it
-// comes as source, in a [Shim].
+// comes as source, in a [Shim]. Any other package is all source, a [Library]: a few
+// are built in, and [Load] adds the rest.
 //
 // Everything loads on first use, and is safe for concurrent use.
 //
@@ -15,9 +16,11 @@
 package packages
 
 //go:generate go run ./internal/generate std
+//go:generate go run ./internal/generate libraries
 //go:generate go run ./internal/generate own
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/token"
@@ -56,7 +59,13 @@ func importLocked(path string) (*types.Package, error) {
 	}
 	table := tableOf(path)
 	if table == nil {
-		return nil, refusal(path)
+		library, err := importLibrary(path)
+		if library == nil && editions[path] > 0 {
+			return nil, fmt.Errorf("a package that %s imports was changed, so run its import again", path)
+		} else if library == nil {
+			return nil, cmp.Or(err, Refusal(path))
+		}
+		return library.Package, nil
 	}
 	if pkg := imported[table.Path]; pkg != nil {
 		return pkg, nil
@@ -106,9 +115,27 @@ func readCompiled(table *tables.Package) (*types.Package, error) {
 	return gcexportdata.Read(strings.NewReader(data), Fset, compiled, table.Path)
 }
 
-// refusal says why there is no package at path.
-func refusal(path string) error {
+// IsInBinary reports whether the package at path can be imported with no Go toolchain.
+func IsInBinary(path string) bool {
+	return path == "unsafe" || tableOf(path) != nil || BuiltIn()[path].Path != ""
+}
+
+// IsOurs reports whether path is that of one of Loopbook's packages.
+func IsOurs(path string) bool { return strings.HasPrefix(path, module) }
+
+// NeedsSource reports whether the package at path is one for the go command to find.
+func NeedsSource(path string) bool {
+	return !IsInBinary(path) && path != "C" && path != "" && omitted.Reason(path) == "" && !IsOurs(path) && !strings.HasPrefix(path, "internal/")
+}
+
+// LooksLikeModule reports whether path cannot be meant for the standard library.
+func LooksLikeModule(path string) bool {
 	host, _, _ := strings.Cut(path, "/")
+	return strings.Contains(host, ".")
+}
+
+// Refusal says why there is no package at path.
+func Refusal(path string) error {
 	switch {
 	case path == "C":
 		return errors.New("cgo is not supported: a cell cannot call C")
@@ -116,10 +143,8 @@ func refusal(path string) error {
 		return fmt.Errorf("package %s is not available in a cell: %s", path, omitted.Reason(path))
 	case omitted.Internal(path):
 		return fmt.Errorf("use of internal package %s not allowed", path)
-	case strings.HasPrefix(path, ".") || strings.HasPrefix(path, "/"):
-		return fmt.Errorf("local packages such as %s are not supported yet: paste the code into a cell", path)
-	case strings.Contains(host, ".") && !strings.HasPrefix(path, module):
-		return fmt.Errorf("third-party packages such as %s are not supported yet: a cell can import the standard library and Loopbook's packages", path)
+	case LooksLikeModule(path) && !IsOurs(path):
+		return fmt.Errorf("package %s is not loaded: run its import", path)
 	}
 	if full, ok := PathOf(nameOf(path)); ok {
 		return fmt.Errorf("package %s is not in the standard library; did you mean %q?", path, full)

@@ -176,14 +176,13 @@ func TestImportIsSharedAndConcurrent(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for path, want := range map[string]string{
-		"github.com/google/uuid": "not supported yet",
-		"./mine":                 "not supported yet",
-		"C":                      "cgo",
-		"internal/abi":           "internal package",
-		"expvar":                 "handlers",
-		"json":                   `did you mean "encoding/json"`,
-		"asyncio":                "not in the standard library",
-		"":                       "not in the standard library",
+		"example.com/mine": "not loaded",
+		"C":                "cgo",
+		"internal/abi":     "internal package",
+		"expvar":           "handlers",
+		"json":             `did you mean "encoding/json"`,
+		"asyncio":          "not in the standard library",
+		"":                 "not in the standard library",
 	} {
 		if _, err := Import(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Import(%q): %v, want %q", path, err, want)

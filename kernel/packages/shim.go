@@ -30,7 +30,8 @@ var shimSource embed.FS
 
 var shims = map[*types.Package]*Shim{}
 
-// ShimOf returns the generic source of a package from [Import], or nil if it has none.
+// ShimOf returns the source of a package from [Import], or nil if it has none.
+// For a [Library] that is all of it.
 func ShimOf(pkg *types.Package) *Shim {
 	mu.Lock()
 	defer mu.Unlock()
@@ -77,7 +78,16 @@ func newFacade(native *types.Package, source fs.FS) (*types.Package, error) {
 			return importLocked(path)
 		}),
 	}
-	info := &types.Info{
+	info := newInfo()
+	if err := types.NewChecker(config, Fset, facade, info).Files(files); err != nil {
+		return nil, err
+	}
+	shims[facade] = &Shim{facade, files, info}
+	return facade, nil
+}
+
+func newInfo() *types.Info {
+	return &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
 		Instances:    map[*ast.Ident]types.Instance{},
 		Defs:         map[*ast.Ident]types.Object{},
@@ -87,11 +97,6 @@ func newFacade(native *types.Package, source fs.FS) (*types.Package, error) {
 		Scopes:       map[ast.Node]*types.Scope{},
 		FileVersions: map[*ast.File]string{},
 	}
-	if err := types.NewChecker(config, Fset, facade, info).Files(files); err != nil {
-		return nil, err
-	}
-	shims[facade] = &Shim{facade, files, info}
-	return facade, nil
 }
 
 func parseAll(source fs.FS, importPath string) ([]*ast.File, error) {

@@ -122,7 +122,10 @@ func listReplacements() map[string]any {
 		"net/rpc.Register":     func(receiver any) error { return registerService(rpc.DefaultServer, receiver) },
 		"net/rpc.RegisterName": func(name string, receiver any) error { return registerNamedService(rpc.DefaultServer, name, receiver) },
 
-		// These would show the kernel and the interpreter.
+		// These would show the kernel and the interpreter. A cell is refused the first three, but an imported package is not.
+		"runtime.Caller":           func(int) (pc uintptr, file string, line int, ok bool) { return 0, "", 0, false },
+		"runtime.Callers":          func(int, []uintptr) int { return 0 },
+		"runtime.Stack":            func(buffer []byte, _ bool) int { return copy(buffer, traceback().String()+"\n") },
 		"runtime.NumGoroutine":     countGoroutines,
 		"runtime/debug.Stack":      func() []byte { return []byte(traceback().String() + "\n") },
 		"runtime/debug.PrintStack": func() { _, _ = fmt.Fprintln(Stderr(), traceback()) },

@@ -15,10 +15,14 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/loopbook/loopbook/kernel/packages"
 )
 
 const mainPackage = "./cmd/loopbook"
@@ -89,8 +93,8 @@ func (t target) fill(dir string) error {
 		return err
 	}
 	// Each line is a module's path, a tab, and its folder.
-	modules, err := t.goTool("list", "-deps", "-f",
-		"{{if .Standard}}go\t{{.Root}}{{else if not .Module.Main}}{{.Module.Path}}\t{{.Module.Dir}}{{end}}", mainPackage)
+	modules, err := t.goTool(slices.AppendSeq([]string{"list", "-deps", "-f",
+		"{{if .Standard}}go\t{{.Root}}{{else if not .Module.Main}}{{.Module.Path}}\t{{.Module.Dir}}{{end}}", mainPackage}, maps.Keys(packages.BuiltIn()))...)
 	if err != nil {
 		return err
 	}

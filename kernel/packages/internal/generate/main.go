@@ -2,7 +2,8 @@
 // does not import them, so it also works when they no longer compile.
 //
 // Given own, it writes Loopbook's own packages; given names such as loop
-// or toy, only those; given std, the standard library for every target.
+// or toy, only those; given std, the standard library for every target; given
+// libraries, the source of the modules that are built in.
 package main
 
 import (
@@ -33,6 +34,9 @@ func run(names []string) error {
 	if slices.Equal(names, []string{"std"}) {
 		return writeStd()
 	}
+	if slices.Equal(names, []string{"libraries"}) {
+		return writeLibraries()
+	}
 	if slices.Equal(names, []string{"own"}) {
 		return writeOwn(ownPackages)
 	}
@@ -40,7 +44,7 @@ func run(names []string) error {
 		return !slices.Contains(names, path.Base(dir))
 	})
 	if len(dirs) == 0 || len(dirs) < len(names) {
-		return fmt.Errorf("give std, own, or the last elements of %v", ownPackages)
+		return fmt.Errorf("give std, libraries, own, or the last elements of %v", ownPackages)
 	}
 	return writeOwn(dirs)
 }

@@ -11,6 +11,11 @@ import (
 	"sync"
 )
 
+// Libraries is a generated zip archive of the modules that are built in as source.
+//
+//go:embed data/libraries.zip
+var Libraries string
+
 // A Package lists what the binary holds of one package. Both lists are sorted.
 type Package struct {
 	Path   string
