@@ -15,7 +15,7 @@ import (
 // kernel does the jobs of package host.
 type kernel struct{}
 
-func (kernel) Stopped() <-chan struct{} { return currentThread().scope.stopped }
+func (kernel) Stopped() <-chan struct{} { return currentThread().stopped() }
 func (kernel) Exit()                    { currentThread().exit() }
 func (kernel) Owner() any               { return currentThread() }
 func (kernel) Adopt(owner any)          { owner.(*thread).adopt() }

@@ -31,6 +31,7 @@ var (
 func init() {
 	replacements = listReplacements()
 	maps.Copy(replacements, flagDefiners())
+	maps.Copy(replacements, testingReplacements())
 	for name, replacement := range replacements {
 		_, method, isMethod := strings.Cut(name, ").")
 		if t := reflect.TypeOf(replacement); isMethod && t.In(0).Kind() == reflect.Pointer {
@@ -70,7 +71,6 @@ func listReplacements() map[string]any {
 		"(*log.Logger).Fatal":   func(l *log.Logger, a ...any) { fatal(l, fmt.Sprint(a...)) },
 		"(*log.Logger).Fatalf":  func(l *log.Logger, f string, a ...any) { fatal(l, fmt.Sprintf(f, a...)) },
 		"(*log.Logger).Fatalln": func(l *log.Logger, a ...any) { fatal(l, fmt.Sprintln(a...)) },
-		"testing.Main":          testMain,
 		"flag.Parse":            parseCommandLine,
 		"(*flag.FlagSet).Parse": parseFlags,
 

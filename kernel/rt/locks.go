@@ -18,8 +18,10 @@ func acquire[L any](l *L, reads bool, try func(*L) bool, release func(*L)) {
 	t, q := currentThread(), queueOf(l)
 	held := false
 	// Most waits are shorter than a trip through the queue, and yielding lets that drain.
-	for attempts := 4; !held && attempts > 0; attempts-- {
+	// To a bubble, a wait in the queue would look like one that lets its time move on.
+	for attempts := 4; !held && (attempts > 0 || t.inBubble); attempts-- {
 		if held = q.isEmpty() && try(l); !held {
+			t.exitIfStopped()
 			runtime.Gosched()
 		}
 	}

@@ -37,6 +37,7 @@ type waiter struct {
 	reads    bool        // it wants a read lock
 	admitted chan struct{}
 	scope    *Scope
+	inBubble bool // so only a goroutine of its bubble may admit it
 }
 
 func (q queue) isEmpty() bool {
@@ -66,7 +67,8 @@ func (q queue) edit(change func([]*waiter) []*waiter) {
 }
 
 func (q queue) join(w *waiter) {
-	w.admitted, w.scope = make(chan struct{}), currentThread().scope
+	t := currentThread()
+	w.admitted, w.scope, w.inBubble = make(chan struct{}), t.scope, t.inBubble
 	q.edit(func(waiters []*waiter) []*waiter { return append(waiters, w) })
 	q.admit() // it may have been released before w was there to hear
 }
@@ -77,7 +79,7 @@ func (q queue) await(t *thread, w *waiter) (admitted bool) {
 	select {
 	case <-w.admitted:
 		return true
-	case <-t.scope.stopped:
+	case <-t.stopped():
 	}
 	q.edit(func(waiters []*waiter) []*waiter {
 		i := slices.Index(waiters, w)
@@ -132,7 +134,7 @@ func admitEverywhere() {
 		addresses := slices.Collect(maps.Keys(group.byAddress))
 		group.mu.Unlock()
 		for _, address := range addresses {
-			queue{group, address}.admit()
+			queue{group, address}.admitWhile(func(w *waiter) bool { return !w.inBubble && w.try != nil && w.try() })
 		}
 	}
 }

@@ -18,13 +18,14 @@ import (
 // profile label, which the runtime hands on to every goroutine and coroutine
 // that it starts, even from native code.
 type thread struct {
-	labels  machine.ProfileLabels // first, so that the profiler can read a thread as its own
-	scope   *Scope
-	tap     *tap
-	spawned bool                 // by a go statement or a timer, so that its faults fail no cell
-	own     uintptr              // the goroutine that was spawned, as against those that libraries start from it
-	fatal   atomic.Bool          // it is ending as a whole program would, without deferred calls
-	givenUp atomic.Pointer[byte] // the lock of a Cond.Wait that was stopped
+	labels   machine.ProfileLabels // first, so that the profiler can read a thread as its own
+	scope    *Scope
+	tap      *tap
+	inBubble bool                 // of testing/synctest
+	spawned  bool                 // by a go statement or a timer, so that its faults fail no cell
+	own      uintptr              // the goroutine that was spawned, as against those that libraries start from it
+	fatal    atomic.Bool          // it is ending as a whole program would, without deferred calls
+	givenUp  atomic.Pointer[byte] // the lock of a Cond.Wait that was stopped
 }
 
 const labelKey = "loopbook"
@@ -45,7 +46,7 @@ func currentThread() *thread {
 }
 
 func (t *thread) fork(scope *Scope, spawned bool) *thread {
-	return &thread{labels: t.labels, scope: scope, tap: t.tap, spawned: spawned}
+	return &thread{labels: t.labels, scope: scope, tap: t.tap, inBubble: t.inBubble, spawned: spawned}
 }
 
 func (t *thread) adopt() { machine.SetGoroutineLabels(&t.labels) }

@@ -12,7 +12,7 @@ func sleep(d time.Duration) {
 	select {
 	case <-timer.C:
 		t.exitIfStopped()
-	case <-t.scope.stopped:
+	case <-t.stopped():
 		t.exit()
 	}
 }
