@@ -34,6 +34,8 @@ type change struct {
 	checked  *check
 
 	changesMethods, unabridged bool
+	// takeValue, if set, is called by the running cell with its last expression, which is not shown.
+	takeValue func(any)
 }
 
 func (s *Session) newChange(from *origin) *change {

@@ -20,11 +20,12 @@ Tab completes a name, and Shift+Tab explains it.
 %help     shows this text
 %who      lists what you have defined
 %reset    forgets all of it
+%test     runs the tests and examples that cells declared, with flags such as -v, -run and -bench
 %%time    as a cell's first line, runs the cell and says how long it took
 %%lower   as a cell's first line, shows the code that yaegi would get, and runs nothing
 %%python  as a cell's first line, runs the cell in CPython; add --show to draw its asyncio run`
 
-var magics = []string{"%help", "%who", "%reset", "%%time", "%%lower", python.Command}
+var magics = []string{"%help", "%who", "%reset", testCommand, "%%time", "%%lower", python.Command}
 
 // splitMagic returns the magic that starts a cell, and the cell with it blanked.
 func splitMagic(text string) (magic, rest string) {
@@ -41,6 +42,9 @@ func (s *Session) runMagic(scope *rt.Scope, from *origin) Outcome {
 		return s.runPython(scope, from)
 	}
 	magic, rest := splitMagic(from.text)
+	if start, end, found := findTestLine(from.text); found && magic != "%%time" {
+		return s.runTestLine(scope, from, start, end)
+	}
 	if magic == "" {
 		return s.runGo(scope, from)
 	}

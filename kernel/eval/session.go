@@ -103,8 +103,10 @@ func (s *Session) Interrupt() {
 	}
 }
 
-func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome {
-	c := s.newChange(from)
+func (s *Session) runGo(scope *rt.Scope, from *origin) Outcome { return s.newChange(from).run(scope) }
+
+func (c *change) run(scope *rt.Scope) Outcome {
+	s, from := c.session, c.origin
 	defer c.release()
 	c.stopped = scope.Stopped()
 	compiled, code, failure := c.compile()

@@ -87,6 +87,10 @@ func (r *rewriting) showing(last *ast.ExprStmt) ast.Stmt {
 	mayFail, ours := endsInError(r.info.TypeOf(last.X)), callsOurs(last.X, r.info)
 	compiled := r.compilation
 	return r.call(r.hook("show", func(values ...any) {
+		if compiled.takeValue != nil {
+			compiled.takeValue(values[0])
+			return
+		}
 		if mayFail {
 			err, _ := values[len(values)-1].(error)
 			if values = values[:len(values)-1]; err != nil {
