@@ -7,6 +7,7 @@ import concurrent.futures
 import contextlib
 import functools
 import itertools
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -196,6 +197,13 @@ class Task(asyncio.Task[Any]):
             return super().cancel(msg)
         with recorder.because(recorder.cancel_requested(self)):
             return super().cancel(msg)
+
+    if sys.version_info >= (3, 11):
+
+        def uncancel(self) -> int:
+            if (recorder := recorder_of(self.get_loop())) and self in recorder.tasks:
+                recorder.cancel_withdrawn(self)
+            return super().uncancel()
 
     def add_done_callback(self, callback: Any, /, **options: Any) -> None:
         recorder = recorder_of(self.get_loop())

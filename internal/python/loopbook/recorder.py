@@ -48,6 +48,7 @@ class TaskRecord:
     started: bool = False
     finished: bool = False
     cancel: Facts | None = None  # the cause of the first request since its last step began
+    standing: list[tuple[Facts, int]] = field(default_factory=list)  # the requests to stop, and the id of the object that made each
     woken_by: Facts = field(default_factory=dict)
     watchers: dict[Any, int] = field(default_factory=dict)  # the task that each of asyncio's done-callbacks serves
 
@@ -207,6 +208,8 @@ class Recorder:
         record = self.tasks[task]
         if not task.done():
             self.emit("task paused", Task=record.id, Held=held, **self.wait(task))
+            if task._must_cancel:  # it now passes that on to what it waits for
+                self.cause = {"Kind": "waiter", "Task": record.id}
             return
         record.finished, error = True, error_of(task)
         if isinstance(error, KeyboardInterrupt):  # the step does not end: Stop ends the run in the middle of it
@@ -260,10 +263,22 @@ class Recorder:
     def cancel_requested(self, task: Any) -> Facts:
         """Returns the cause of what the request does to whatever the task waits for."""
         self.settle()
-        record, cause = self.tasks[task], self.canceller()
+        record, cause, requester = self.tasks[task], self.canceller(), stacks.calling_object()
+        if task is self.task and stacks.is_a(requester, "TaskGroup") and record.standing:
+            cause = record.standing[-1][0]  # the group renews a request that its errors have taken the place of
+        else:
+            record.standing.append((cause, id(requester)))
         record.cancel = record.cancel or cause
         self.emit("cancel requested", Task=record.id, Cause=cause, Pos=stacks.position(stacks.callers()))
         return {"Kind": "waiter", "Task": record.id}
+
+    def cancel_withdrawn(self, task: Any) -> None:
+        """A timeout or a group takes back its own request, and the program the latest."""
+        record, requester = self.tasks[task], stacks.calling_object()
+        if requester is None:
+            del record.standing[-1:]
+        else:
+            record.standing = [request for request in record.standing if request[1] != id(requester)]
 
     def canceller(self) -> Facts:
         if self.cause.get("Kind") == "waiter":
@@ -272,7 +287,8 @@ class Recorder:
             function, names = frame.f_code.co_name, frame.f_locals
             if function == "_cancel_all_tasks":
                 ended = error_facts(self.result) or {"Like": ""}
-                return {"Kind": {"interrupted": "stop", "deadlock": "deadlock"}.get(ended["Like"], "main ended"), "Task": 1}
+                kind = {"interrupted": "stop", "deadlock": "deadlock"}.get(ended["Like"])
+                return {"Kind": kind} if kind else {"Kind": "main ended", "Task": 1}
             if function == "wait_for":  # before 3.12, or with no time
                 timed_out = "waiter" not in names or not names["waiter"].cancelled()
                 timer = self.tasks[self.task].woken_by.get("Timer", 0) if "waiter" in names else 0
@@ -305,7 +321,7 @@ class Recorder:
             capacity = thing.maxsize if thing.maxsize > 0 else -1
             return {**known, "Kind": "queue", "Level": thing.qsize(), "Capacity": capacity, "Unfinished": unfinished, "Closed": closed}
         if stacks.is_a(thing, "Barrier"):
-            return {**known, "Kind": "barrier", "Level": thing.n_waiting, "Capacity": thing.parties, "Closed": thing.broken}
+            return {**known, "Kind": "barrier", "Level": thing._count, "Capacity": thing.parties, "Closed": thing.broken}
         return {**known, "Kind": "condition" if isinstance(thing, asyncio.Condition) else "future"}
 
     def changed(self, thing: Any, change: str) -> None:

@@ -77,6 +77,12 @@ def callers() -> Iterator[FrameType]:
         frame = frame.f_back
 
 
+def calling_object() -> object:
+    """The object of asyncio's whose method has called us, if one has."""
+    frame = next(callers(), None)
+    return frame.f_locals.get("self") if frame and frames.in_asyncio(frame) else None
+
+
 def suspended(task: Any) -> list[FrameType]:
     """The frames of a paused task, outermost first."""
     found, link = [], task.get_coro()

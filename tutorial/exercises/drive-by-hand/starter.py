@@ -1,0 +1,6 @@
+def drive(coroutine, answer):
+    tutorial.ToDo()
+    request = coroutine.send(None)
+
+
+tutorial.Check("drive-by-hand", drive)

@@ -1,0 +1,6 @@
+async def check_out(charge, ship):
+    await charge()
+    await ship()
+
+
+tutorial.Check("never-awaited", check_out)

@@ -1,0 +1,7 @@
+async def check_out(charge, ship):
+    payment = charge()
+    await payment
+    return await ship()
+
+
+tutorial.Check("never-awaited", check_out)
