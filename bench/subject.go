@@ -22,6 +22,7 @@ type cells struct {
 	pingPong                           string
 	declare                            string // %[1]d is the cell's number
 	prefix                             string // of some of the declared names
+	python                             string // a trivial cell of Python
 }
 
 var goCells = cells{
@@ -38,6 +39,7 @@ var pythonCells = cells{
 	lines:   `for i in range(100000): print("line", i)`,
 	declare: "def double%[1]d(n): return 2 * n\nvalue%[1]d = double%[1]d(%[1]d)",
 	prefix:  "double49",
+	python:  "1 + 1",
 	// asyncio has no virtual clock, so its sleeps take no time instead.
 	pingPong: `import asyncio
 async def ping():
@@ -53,6 +55,7 @@ _ = await asyncio.gather(ping(), pong())`,
 
 func loopbookCells() cells {
 	c := goCells
+	c.python = "%%python\n" + pythonCells.python
 	c.busy = "for {}"
 	c.fatal = "new(sync.Mutex).Unlock()"
 	c.pingPong = `func ping(t *loop.Task) error {

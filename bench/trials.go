@@ -29,6 +29,12 @@ var trials = []trial{
 			return []float64{milliseconds(s.kernel.Answered.Sub(s.kernel.Started)), milliseconds(time.Since(s.kernel.Started))}
 		}},
 	{"trivial", 5, [][2]string{{"Trivial cell", "ms"}}, func(c cells) string { return c.trivial }, repeated(300)},
+	{"python", 11, [][2]string{{"First Python cell", "ms"}, {"Start to first Python result", "ms"}, {"Later Python cell", "ms"}},
+		func(c cells) string { return c.python },
+		func(s *session, cell string) []float64 {
+			first := s.run(cell)
+			return append([]float64{first, milliseconds(time.Since(s.kernel.Started))}, repeated(200)(s, cell)...)
+		}},
 	{"print", 3, [][2]string{{"Cell that prints a line", "ms"}}, func(c cells) string { return c.print }, repeated(200)},
 	{"ping-pong", 3, [][2]string{{"Ping-pong cell, re-run", "ms"}}, func(c cells) string { return c.pingPong }, repeated(200)},
 	{"lines", 1, [][2]string{{"100,000 printed lines", "ms"}}, func(c cells) string { return c.lines }, repeated(5)},

@@ -83,7 +83,7 @@ def test_console():
 
 def test_doctor_finds_all_in_order():
     rows = run(BINARY, "doctor").stdout.splitlines()[1:]
-    parts = ("runtime", "kernel", "jupyter", "slides", "kernelspec")
+    parts = ("runtime", "kernel", "jupyter", "slides", "kernelspec", "python")
     assert [row.split()[:2] for row in rows] == [["ok", part] for part in parts]
 
 

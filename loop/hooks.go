@@ -153,6 +153,8 @@ func (h *hooks) timerCancelled(tm *Timer, wasSet bool) {
 	}
 	if wasSet && h.observer != nil {
 		tm.observe(trace.TimerCancelled)
+	} else if h.observer != nil {
+		h.observer.Dropped(tm.entry.ID)
 	}
 }
 

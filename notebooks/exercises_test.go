@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loopbook/loopbook/internal/python"
+	"github.com/loopbook/loopbook/internal/python/pythontest"
 	"github.com/loopbook/loopbook/tutorial"
 )
 
@@ -16,9 +18,13 @@ import (
 func TestALearnerCanTakeTheCourse(t *testing.T) {
 	for _, n := range readCourse(t) {
 		t.Run(n.name, func(t *testing.T) {
-			l := newLearner(t)
+			l, passed := newLearner(t), len(n.Metadata.Loopbook.Exercises)
 			for _, c := range n.Cells {
 				switch {
+				case c.Type == "code" && python.IsCell(c.text()) && pythontest.Version() == "":
+					if l.try(c.text()); c.tagged("exercise") {
+						passed--
+					}
 				case c.Type != "code" || c.tagged("skip-execution"):
 				case c.tagged("exercise"):
 					l.workThrough(c.exercise(t))
@@ -28,7 +34,7 @@ func TestALearnerCanTakeTheCourse(t *testing.T) {
 					l.expect(c.text(), "")
 				}
 			}
-			l.expect("tutorial.Progress()", "", fmt.Sprintf("%d of %[1]d exercises passed", len(n.Metadata.Loopbook.Exercises)))
+			l.expect("tutorial.Progress()", "", fmt.Sprintf("%d of %d exercises passed", passed, len(n.Metadata.Loopbook.Exercises)))
 		})
 	}
 }

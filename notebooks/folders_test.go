@@ -28,6 +28,9 @@ func TestEachFileOfAnExerciseIsAFormattedProgram(t *testing.T) {
 			programs = append(programs, mistake.Program)
 		}
 		for _, p := range programs {
+			if folder.IsPython(p.File) {
+				continue
+			}
 			if err := compile(p); err != nil {
 				t.Error(err)
 			}

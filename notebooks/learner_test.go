@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/loopbook/loopbook/internal/python"
+	"github.com/loopbook/loopbook/internal/python/pythontest"
 	"github.com/loopbook/loopbook/kernel/eval"
 	"github.com/loopbook/loopbook/kernel/worker"
 	"github.com/loopbook/loopbook/tutorial/display"
@@ -30,12 +32,21 @@ type learner struct {
 func newLearner(t *testing.T, env ...string) *learner {
 	t.Helper()
 	t.Parallel()
+	pythontest.Version() // chooses the workers' Python
 	w, err := worker.Start(worker.Options{Dir: t.TempDir(), Env: env})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(w.Close)
 	return &learner{t: t, worker: w}
+}
+
+// needPythonFor skips a test of a Python cell where there is no Python.
+func needPythonFor(t *testing.T, cell string) {
+	t.Helper()
+	if python.IsCell(cell) {
+		pythontest.Need(t)
+	}
 }
 
 // try returns what a cell showed, the status that its check reported, and its failure.

@@ -9,11 +9,13 @@ import (
 
 func TestMutants(t *testing.T) {
 	for _, entry := range exercises.Course {
-		if entry.Check == nil {
+		e := readFolder(t, entry.ID)
+		if e.Solutions == nil {
 			continue
 		}
 		t.Run(entry.ID, func(t *testing.T) {
-			tally, err := mutate.Prove(readFolder(t, entry.ID), newLearner(t, smallBudget).judge)
+			needPythonFor(t, e.Starter.Cell)
+			tally, err := mutate.Prove(e, newLearner(t, smallBudget).judge)
 			if err != nil {
 				t.Error(err)
 			}
@@ -27,7 +29,7 @@ func TestMutants(t *testing.T) {
 
 func (l *learner) judge(cell string) mutate.Result {
 	switch _, status, failure := l.try(cell); {
-	case failure != nil && failure.Name == "compile error":
+	case failure != nil && (failure.Name == "compile error" || failure.Name == "SyntaxError" || failure.Name == "IndentationError"):
 		return mutate.Invalid
 	case status == "passed":
 		return mutate.Passed

@@ -70,8 +70,10 @@ func TestVerdicts(t *testing.T) {
 			continue
 		}
 		t.Run(entry.ID, func(t *testing.T) {
+			needPythonFor(t, e.Starter.Cell)
 			l := newLearner(t, smallBudget)
-			_, earlierCells, _ := strings.Cut(e.Starter.Source[strings.Index(e.Starter.Source, "\nfunc main()"):], "\n}")
+			_, main, _ := strings.Cut(e.Starter.Source, "\nfunc main()")
+			_, earlierCells, _ := strings.Cut(main, "\n}")
 			l.expect(earlierCells, "")
 			for _, a := range all {
 				l.expectVerdict(a)
@@ -86,7 +88,7 @@ func TestVerdicts(t *testing.T) {
 const likelyCause = "Likely cause: "
 
 var (
-	internals   = regexp.MustCompile(`\.go:\d+|reflect\.|yaegi|the check has ended`)
+	internals   = regexp.MustCompile(`\.go:\d+|reflect\.|yaegi|<loopbook|the check has ended`)
 	needsLine   = regexp.MustCompile(`panic|deadlock|still running after|never woken`)
 	learnerLine = regexp.MustCompile(`In\[\d+\]:\d+`)
 )

@@ -264,6 +264,8 @@ class Recorder:
         """Returns the cause of what the request does to whatever the task waits for."""
         self.settle()
         record, cause, requester = self.tasks[task], self.canceller(), stacks.calling_object()
+        if not record.standing:  # an earlier request has been withdrawn
+            record.cancel = None
         if task is self.task and stacks.is_a(requester, "TaskGroup") and record.standing:
             cause = record.standing[-1][0]  # the group renews a request that its errors have taken the place of
         else:

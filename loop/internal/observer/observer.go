@@ -36,6 +36,7 @@ type Observer struct {
 	cause     trace.Cause // of whatever happens now
 	by, timer int         // the task or timer that began it
 	cancels   map[int]cancellation
+	dropped   map[int]bool // the timers that were cancelled after they had fired
 
 	callbacks, objects int
 	idling             *trace.Event // the last event, if it was Idle
@@ -52,7 +53,7 @@ var serials atomic.Uint64
 
 // New returns an observer with nobody to tell yet.
 func New(l Loop) *Observer {
-	return &Observer{loop: l, serial: serials.Add(1), cause: program, cancels: map[int]cancellation{}}
+	return &Observer{loop: l, serial: serials.Add(1), cause: program, cancels: map[int]cancellation{}, dropped: map[int]bool{}}
 }
 
 var program = trace.Cause{Kind: trace.ByProgram}
@@ -142,7 +143,8 @@ func (o *Observer) Begin() {
 		o.cause = trace.Cause{Kind: trace.ByTimeout, Task: e.Owner, Timer: e.Timer}
 	default:
 	}
-	e.Kind = trace.CallbackStarted
+	e.Kind, e.Internal = trace.CallbackStarted, e.Internal || o.dropped[e.Cause.Timer] && e.Cause.Kind == trace.ByTimer
+	delete(o.dropped, e.Cause.Timer)
 	o.Emit(e)
 }
 
@@ -214,6 +216,9 @@ func (o *Observer) Timer(e *trace.Event) {
 	e.By = o.by
 	o.Emit(e)
 }
+
+// Dropped says that a timer which has fired is cancelled, so that its callback will call nothing.
+func (o *Observer) Dropped(timer int) { o.dropped[timer] = true }
 
 // Changed emits e, which tells of an object.
 func (o *Observer) Changed(e *trace.Event) {
