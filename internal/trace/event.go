@@ -23,6 +23,9 @@ type Kind string
 // GoroutinesLabel is on the RunStarted of a run whose tasks are goroutines.
 const GoroutinesLabel = "goroutines"
 
+// AsyncioName is the Name on the RunStarted of a run in Python.
+const AsyncioName = "asyncio"
+
 // The kinds of event, each with the facts that it sets beside Turn and Time.
 const (
 	RunStarted Kind = "run started" // Label: "real" or "virtual" for the clock, "toy", or GoroutinesLabel

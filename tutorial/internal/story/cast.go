@@ -10,6 +10,7 @@ import (
 // A cast names a run's tasks and objects. Those that share a name are numbered.
 type cast struct {
 	goroutines bool // the tasks are goroutines
+	asyncio    bool // the program is Python
 
 	tasks   map[int]string
 	objects map[int]*prop
@@ -32,7 +33,7 @@ func newCast(events []trace.Event) *cast {
 	for i := range events {
 		switch e := &events[i]; e.Kind {
 		case trace.RunStarted:
-			c.goroutines = e.Label == trace.GoroutinesLabel
+			c.goroutines, c.asyncio = e.Label == trace.GoroutinesLabel, e.Name == trace.AsyncioName
 		case trace.TaskSpawned:
 			tasks, names = append(tasks, e.Task), append(names, cmp.Or(tidy(e.Name, nameWidth), c.unnamed(e.Task)))
 		case trace.TaskPaused:

@@ -2,7 +2,9 @@ package story
 
 import (
 	"errors"
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
@@ -14,6 +16,7 @@ type point struct {
 	beat  *beat
 	mark  *Mark  // nil for a turn
 	name  string // of a turn's task
+	who   string // what that task is matched by
 	exact bool   // its time is
 }
 
@@ -72,7 +75,10 @@ func (d difference) applyTo(r *run) {
 func firstDifference(a, b *run) (difference, difference) {
 	partial := a.partial || b.partial || !a.ending.over || !b.ending.over
 	// On the real clock, the number of turns that only yield is a matter of speed.
-	turns := func(r *run) []point { return r.turns(a.exact && b.exact) }
+	turns := func(r *run) []point { return r.turns(a.exact && b.exact, a, b) }
+	// Two languages never word an error alike.
+	oneLanguage := a.asyncio == b.asyncio
+	sameEnd := func(x, y point) bool { return sameTurn(x, y) && (!oneLanguage || x.text() == y.text()) }
 	tests := []struct {
 		points    func(*run) []point
 		same      func(x, y point) bool
@@ -82,7 +88,7 @@ func firstDifference(a, b *run) (difference, difference) {
 		{(*run).marks, sameMark, (*run).sayOtherMark, false},
 		{(*run).marks, point.simultaneous, (*run).sayOtherTime, false},
 		{(*run).firstWait, func(x, y point) bool { return x.beat.Kind == y.beat.Kind }, (*run).sayOtherWaiting, !partial},
-		{turns, sameTurn, (*run).sayOtherTurn, !partial},
+		{turns, sameEnd, (*run).sayOtherTurn, !partial},
 	}
 	for _, test := range tests {
 		x, y := test.points(a), test.points(b)
@@ -100,19 +106,23 @@ func firstDifference(a, b *run) (difference, difference) {
 		}
 		return ours, theirs
 	}
-	same := difference{verdict: sayNoDifference(partial, sameError(a.ending.err, b.ending.err))}
+	same := difference{verdict: sayNoDifference(partial, sameError(a.ending.err, b.ending.err, oneLanguage))}
 	return same, same
 }
 
 func sameMark(x, y point) bool { return x.mark.Kind == y.mark.Kind && x.mark.whole == y.mark.whole }
 
 func sameTurn(x, y point) bool {
-	return x.name == y.name && x.simultaneous(y) && x.text() == y.text() &&
+	return x.who == y.who && x.simultaneous(y) &&
 		x.beat.Outcome == y.beat.Outcome && (x.beat.Blocked > 0) == (y.beat.Blocked > 0)
 }
 
 // sameError takes any two deadlocks for the same, because their texts name lines.
-func sameError(a, b error) bool {
+func sameError(a, b error, oneLanguage bool) bool {
+	if !oneLanguage {
+		differs := func(kind error) bool { return errors.Is(a, kind) != errors.Is(b, kind) }
+		return !slices.ContainsFunc([]error{nil, loop.ErrDeadlock, loop.ErrCancelled, loop.ErrInterrupted}, differs)
+	}
 	return errorText(a) == errorText(b) || errors.Is(a, loop.ErrDeadlock) && errors.Is(b, loop.ErrDeadlock)
 }
 
@@ -140,10 +150,20 @@ func (r *run) firstWait() []point {
 	return nil
 }
 
-func (r *run) turns(withYields bool) (points []point) {
+// turns lists those of r, which is one of two runs. Tasks are matched by name. Across
+// languages, those whose names the other run lacks are matched by their order of creation.
+func (r *run) turns(withYields bool, first, second *run) (points []point) {
+	bearers := map[string]int{}
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Values(first.tasks)), maps.Values(second.tasks)) {
+		bearers[name]++
+	}
 	for _, b := range r.beats {
 		if b.Kind == Turn && (withYields || !b.quiet) {
-			points = append(points, point{beat: b, name: r.name(b.actor), exact: r.exact})
+			p := point{beat: b, name: r.name(b.actor), who: r.name(b.actor), exact: r.exact}
+			if first.asyncio != second.asyncio && bearers[p.name] < 2 {
+				p.who = "#" + strconv.Itoa(b.actor)
+			}
+			points = append(points, p)
 		}
 	}
 	return points

@@ -42,7 +42,7 @@ func (r *run) sayOtherTurn(p, other point) string {
 		at = timeBeside(p.beat.Start, other.beat.Start)
 	}
 	switch {
-	case other.beat == nil || p.name != other.name || !p.simultaneous(other):
+	case other.beat == nil || p.who != other.who || !p.simultaneous(other):
 		return say("First difference: %s takes a turn at %s.", p.name, at)
 	case p.beat.Blocked > 0 && other.beat.Blocked == 0:
 		return say("First difference: %s blocks the loop at %s.", p.name, at)

@@ -61,7 +61,7 @@ func (w wording) deed(b *beat, d deed) string {
 	case passesOn:
 		return say("The cancellation is passed on to %s.", each(task))
 	case groupCancels:
-		return say("The Group of %s cancels %s.", w.name(d.about), each(task))
+		return say("The %s of %s cancels %s.", w.term("Group"), w.name(d.about), each(task))
 	case isStopped:
 		return say("It is stopped.")
 	case selects:

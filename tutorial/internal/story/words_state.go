@@ -20,7 +20,7 @@ func (c *cast) unnamed(id int) string {
 	case callbacks:
 		return say("callbacks")
 	case outside:
-		return say("goroutines")
+		return c.either(say("goroutines"), say("threads"))
 	case unknown:
 		return say("unknown")
 	}
@@ -92,29 +92,29 @@ func (w wording) wait(wait trace.Wait, awaited []int, call string) string {
 		if call != "" {
 			return say("%s (%s)", tidy(call, nameWidth), Time(wait.Length))
 		}
-		return say("Sleep(%s)", Time(wait.Length))
+		return say("%s(%s)", w.term("Sleep"), Time(wait.Length))
 	case trace.ForPush:
 		return say("somebody to push it")
 	case trace.ForTask:
 		return cmp.Or(tasks, say("a task"))
 	case trace.ForShield:
-		return say("Shield(%s)", tasks)
+		return say("%s(%s)", w.term("Shield"), tasks)
 	case trace.ForGather:
-		return say("Gather(%s)", tasks)
+		return say("%s(%s)", w.term("Gather"), tasks)
 	case trace.ForAll:
-		return say("Wait(AllDone)")
+		return w.term("Wait(AllDone)")
 	case trace.ForFirst:
-		return say("Wait(FirstDone)")
+		return w.term("Wait(FirstDone)")
 	case trace.ForFirstError:
-		return say("Wait(FirstError)")
+		return w.term("Wait(FirstError)")
 	case trace.ForGroup:
-		return say("its Group")
+		return say("its %s", w.term("Group"))
 	case trace.ForAsCompleted:
-		return say("AsCompleted")
+		return w.term("AsCompleted")
 	case trace.ForFuture:
 		return say("a Future")
 	case trace.ForThread:
-		return say("its Blocking call")
+		return w.either(say("its Blocking call"), say("its call in a thread"))
 	case trace.ForPermit:
 		return say("a permit of %s", object)
 	case trace.ForValue:
@@ -122,7 +122,7 @@ func (w wording) wait(wait trace.Wait, awaited []int, call string) string {
 	case trace.ForRoom:
 		return say("room in %s", object)
 	case trace.ForJoin:
-		return say("TaskDone on every value of %s", object)
+		return say("%s on every value of %s", w.term("TaskDone"), object)
 	default:
 		return cmp.Or(tidy(wait.Label, textWidth), object)
 	}
@@ -145,7 +145,7 @@ func (w wording) waitInBrief(t *state.Task) string {
 	case w.goroutines:
 		return w.goroutineWaitInBrief(t.Wait)
 	case t.Wait.Kind == trace.ForGather:
-		return "Gather"
+		return w.term("Gather")
 	case t.Wait.Kind == trace.ForPermit:
 		return say("a permit")
 	case t.Wait.Kind == trace.ForValue:
@@ -153,9 +153,9 @@ func (w wording) waitInBrief(t *state.Task) string {
 	case t.Wait.Kind == trace.ForRoom:
 		return say("room")
 	case t.Wait.Kind == trace.ForJoin:
-		return "TaskDone"
+		return w.term("TaskDone")
 	case t.Wait.Kind == trace.ForThread:
-		return "Blocking"
+		return w.term("Blocking")
 	}
 	return w.waitNow(t)
 }
@@ -217,9 +217,9 @@ func (w wording) readyItem(e *trace.Event) string {
 	}
 	switch owner := w.name(e.Owner); e.Purpose {
 	case trace.EndsSleep:
-		return say("(%s's Sleep runs out)", owner)
+		return say("(%s's %s runs out)", owner, w.term("Sleep"))
 	case trace.EndsTimeout:
-		return say("(%s's WaitFor runs out)", owner)
+		return say("(%s's %s runs out)", owner, w.term("WaitFor"))
 	case trace.TellsGather, trace.TellsWait, trace.TellsGroup, trace.TellsShield, trace.TellsAsCompleted:
 		return say("(%s is told that a task has ended)", owner)
 	default:
@@ -233,11 +233,11 @@ func (w wording) timerItem(timer *state.Timer) string {
 	case timer.Call != "":
 		return say("at %s: %s's wait for %s (%s)", due, owner, tidy(timer.Call, nameWidth), length)
 	case timer.Purpose == trace.EndsSleep:
-		return say("at %s: %s's Sleep(%s)", due, owner, length)
+		return say("at %s: %s's %s(%s)", due, owner, w.term("Sleep"), length)
 	case w.goroutines:
 		return say("at %s: a timer of %s", due, length)
 	case timer.Purpose == trace.EndsTimeout:
-		return say("at %s: %s's WaitFor(%s)", due, owner, length)
+		return say("at %s: %s's %s(%s)", due, owner, w.term("WaitFor"), length)
 	case timer.Purpose == trace.CallsFunction:
 		return say("at %s: call %s", due, callbackName(timer.Event))
 	}
@@ -251,7 +251,7 @@ func (w wording) waitingItem(t *state.Task) string {
 	case len(left) == 0 || t.Wait.Kind == trace.ForTask || t.Wait.Kind == trace.ForShield:
 		return say("%s → %s", w.name(t.ID), wait)
 	case t.Wait.Kind == trace.ForGather:
-		wait = "Gather"
+		wait = w.term("Gather")
 	}
 	return say("%s → %s: %s", w.name(t.ID), wait, some(w.names(left), len(left)))
 }

@@ -18,7 +18,7 @@ func (w wording) why(b *beat) string {
 	case Stuck:
 		return say("Deadlock: every task waits, and nothing is left to wake one.")
 	case Idle:
-		return whyIdle(b)
+		return w.whyIdle(b)
 	case Aside:
 		return w.whyAside(b)
 	default:
@@ -27,10 +27,12 @@ func (w wording) why(b *beat) string {
 	}
 }
 
-func whyIdle(b *beat) string {
+func (w wording) whyIdle(b *beat) string {
 	switch length := Time(b.End - b.Start); {
 	case b.cause.Kind == trace.ByTimer:
 		return say("Nothing is ready, so the loop waits %s for the next timer.", length)
+	case isGoroutine(b.cause) && w.asyncio:
+		return say("Nothing is ready, so the loop waits %s for a thread to call in.", length)
 	case isGoroutine(b.cause):
 		return say("Nothing is ready, so the loop waits %s for a goroutine to call in.", length)
 	default:
@@ -40,10 +42,12 @@ func whyIdle(b *beat) string {
 
 func (w wording) whyAside(b *beat) string {
 	switch {
+	case b.cause.Kind == trace.ByThread && w.asyncio:
+		return say("%s's call runs in a thread, beside the loop.", w.name(b.cause.Task))
 	case b.cause.Kind == trace.ByThread:
 		return say("The goroutine of %s's Blocking call runs beside the loop.", w.name(b.cause.Task))
 	case b.actor == outside:
-		return say("A goroutine runs beside the loop.")
+		return w.either(say("A goroutine runs beside the loop."), say("A thread runs beside the loop."))
 	case b.actor == callbacks:
 		return say("A callback runs.")
 	case b.actor == unknown:
@@ -67,7 +71,7 @@ func (w wording) whyTurn(b *beat) (what, reason string) {
 	case e.Kind == trace.TaskStarted:
 		return say("%s starts", name), w.whoSpawned()
 	case cancelled:
-		what = say("%s resumes with ErrCancelled", name)
+		what = say("%s resumes with %s", name, w.term("ErrCancelled"))
 	case e.Err != nil:
 		what = say("%s resumes with an error", name)
 	default:
@@ -87,7 +91,7 @@ func (w wording) agent(c trace.Cause) string {
 	case c.Kind == trace.ByCallback:
 		return say("a callback")
 	case isGoroutine(c):
-		return say("a goroutine")
+		return w.either(say("a goroutine"), say("a thread"))
 	}
 	return ""
 }
@@ -121,22 +125,22 @@ func (w wording) whoCancelled(t *state.Task, c trace.Cause) string {
 	if i := slices.IndexFunc(t.Cancels, endsRun); i >= 0 && c.Kind == trace.ByWaiter {
 		c = t.Cancels[i]
 	}
-	who, own := w.name(c.Task), c.Task == t.ID
+	who, own, group := w.name(c.Task), c.Task == t.ID, w.term("Group")
 	switch timer := w.state.Timer(c.Timer); {
 	case c.Kind == trace.ByTimeout && own && timer != nil:
-		return say("its WaitFor(%s) has run out", Time(timer.Length))
+		return say("its %s(%s) has run out", w.term("WaitFor"), Time(timer.Length))
 	case c.Kind == trace.ByTimeout && timer == nil:
-		return say("%s's WaitFor gave it no time", who)
+		return say("%s's %s gave it no time", who, w.term("WaitFor"))
 	case c.Kind == trace.ByWaiter:
 		return say("%s, which waited for it, was cancelled and passed that on", who)
 	case c.Kind == trace.ByGroup && c.Failed != 0 && own:
-		return say("%s has failed, so its own Group cancels it", w.name(c.Failed))
+		return say("%s has failed, so its own %s cancels it", w.name(c.Failed), group)
 	case c.Kind == trace.ByGroup && c.Failed == c.Task:
-		return say("the body of %s's Group has failed, so the Group cancels it", who)
+		return say("the body of %[1]s's %[2]s has failed, so the %[2]s cancels it", who, group)
 	case c.Kind == trace.ByGroup && c.Failed != 0:
-		return say("%s has failed, so %s's Group cancels it", w.name(c.Failed), who)
+		return say("%s has failed, so %s's %s cancels it", w.name(c.Failed), who, group)
 	case c.Kind == trace.ByGroup && !own:
-		return say("%s's Group was cancelled, and passed that on", who)
+		return say("%s's %s was cancelled, and passed that on", who, group)
 	case c.Kind == trace.ByMainEnd:
 		return say("the main task is over, so the loop cancels what is left")
 	case c.Kind == trace.ByDeadlock:
@@ -169,7 +173,7 @@ func (w wording) whoWoke(t *state.Task, e *trace.Event, b *beat) string {
 		}
 		return say("its %s has run out", wait)
 	case t.Wait.Kind == trace.ForThread && c.Kind == trace.ByThread && c.Task == t.ID:
-		return say("the goroutine of its Blocking call has returned")
+		return w.either(say("the goroutine of its Blocking call has returned"), say("its call in a thread has returned"))
 	case c.Kind == trace.ByEnd:
 		return w.whoEnded(t, wait, w.state.Task(c.Task))
 	case w.agent(c) != "":
