@@ -71,10 +71,14 @@ test-wine: ## Run the Windows build under Wine (needs Debian's wine64 and binuti
 
 lint conformance conformance-quick test-env: export CGO_ENABLED := 0
 
-lint: test-env ## Run golangci-lint and ruff
+CHECKS := $(wildcard tutorial/exercises/*/check.py)
+MYPY := MYPYPATH=internal/python .tools/test/bin/mypy --strict --python-version 3.10 --cache-dir .tools/mypy
+
+lint: test-env ## Run golangci-lint, ruff and mypy
 	if [ -x .tools/test/bin/golangci-lint ]; then .tools/test/bin/golangci-lint run; \
 	else $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION) run; fi
-	.tools/test/bin/ruff check --config e2e/pyproject.toml e2e docs
+	.tools/test/bin/ruff check --config e2e/pyproject.toml e2e docs internal/python $(CHECKS)
+	for source in internal/python/loopbook $(CHECKS); do $(MYPY) $$source || exit; done
 
 bench: build bench-env ## Measure the kernel and the loop beside their peers
 	PATH="$(CURDIR)/.tools/bench/bin:$$PATH" $(GO) run ./bench $(ARGS)
@@ -105,7 +109,7 @@ clean: ## Remove what the other targets made, but not your copy of the course
 
 test-env:
 	@$(MKENV) -conda 'golangci-lint=$(LINT_VERSION) $(FIREFOX)' .tools/test $(LAB) \
-		jupyter_kernel_test jupyter_console nbclient papermill pexpect pytest ruff selenium
+		jupyter_kernel_test jupyter_console mypy nbclient papermill pexpect pytest ruff selenium
 
 bench-env:
 	@$(MKENV) -conda 'python=3.12 xeus-python' .tools/bench ipykernel uvloop

@@ -66,7 +66,9 @@ class Clock:
         deadlocked = alone and timeout is None and self.awaits_a_result
         self.on_wait(deadlocked)
         if deadlocked:
-            raise Deadlock("\n".join(["every task is waiting, and nothing is left to wake one", *stacks.where_tasks_wait(self.loop)]))
+            raise Deadlock(
+                "\n".join(["every task is waiting, and nothing is left to wake one", *stacks.where_tasks_wait(self.loop)])
+            )
         if self.virtual and alone and timeout:
             self.now = min(float(self.loop._scheduled[0].when()), round(self.now + timeout + 1e-6, 9))
             self._clock_keeps_up()

@@ -55,7 +55,9 @@ def report(error: BaseException) -> str:
 
 
 def _is_plumbing(path: str) -> bool:
-    return path.replace("\\", "/").endswith(("asyncio/runners.py", "asyncio/base_events.py", "asyncio/events.py", "/selectors.py"))
+    return path.replace("\\", "/").endswith(
+        ("asyncio/runners.py", "asyncio/base_events.py", "asyncio/events.py", "/selectors.py")
+    )
 
 
 def summary(error: BaseException) -> str:

@@ -45,14 +45,17 @@ def watching(link: Link | None, stdout: Output | None, virtual: bool) -> Iterato
     recorders: list[Recorder] = []
     initialise = asyncio.BaseEventLoop.__init__
 
+    def finish() -> None:
+        for recorder in recorders:
+            recorder.finish()
+
     def adopt(loop: Any) -> None:
         initialise(loop)
         if threading.current_thread() is not threading.main_thread():
             return
         clock = attach_clock(loop, virtual)
         if link and stdout:
-            for earlier in recorders:
-                earlier.finish()
+            finish()
             recorders[:] = [attach_recorder(loop, clock, link)]
             stdout.listener = recorders[0].printed
 
@@ -60,7 +63,7 @@ def watching(link: Link | None, stdout: Output | None, virtual: bool) -> Iterato
         stack.enter_context(replaced(asyncio.BaseEventLoop, "__init__", adopt))
         if link and stdout:
             stack.enter_context(replaced(stdout, "listener", None))
-            stack.callback(lambda: [recorder.finish() for recorder in recorders])
+            stack.callback(finish)
             for module in (asyncio, asyncio.tasks):
                 stack.enter_context(replaced(module, "Task", Task))
             for kind, changes in CHANGES.items():

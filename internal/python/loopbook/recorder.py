@@ -48,7 +48,7 @@ class TaskRecord:
     started: bool = False
     finished: bool = False
     cancel: Facts | None = None  # the cause of the first request since its last step began
-    standing: list[tuple[Facts, int]] = field(default_factory=list)  # the requests to stop, and the id of the object that made each
+    standing: list[tuple[Facts, int]] = field(default_factory=list)  # the requests to stop, each with its maker's id
     woken_by: Facts = field(default_factory=dict)
     watchers: dict[Any, int] = field(default_factory=dict)  # the task that each of asyncio's done-callbacks serves
 
@@ -127,7 +127,8 @@ class Recorder:
             record = self.tasks[task]
             if cause == {"Kind": "waiter", "Task": record.id}:  # its own cancellation wakes it
                 cause = record.cancel or cause
-            event = {"kind": "task woken", "Task": record.id, "Cause": cause, "Err": error_facts(subject and error_of(subject))}
+            error = None if subject is None else error_of(subject)
+            event = {"kind": "task woken", "Task": record.id, "Cause": cause, "Err": error_facts(error)}
         else:
             record = self.tasks[task] = TaskRecord(next(self.numbers["task"]), name_of(task))
             event = {"kind": "task spawned", "Task": record.id, "Name": record.name, "Cause": cause}
@@ -148,7 +149,13 @@ class Recorder:
         elif event["Name"] == "_set_state" and subject in self.offloaded:
             cause = self.offloaded[subject]
         number = next(self.numbers["callback"])
-        return {**event, "kind": "callback queued", "Callback": number, "Internal": event["Purpose"] != "function", "Cause": cause}
+        return {
+            **event,
+            "kind": "callback queued",
+            "Callback": number,
+            "Internal": event["Purpose"] != "function",
+            "Cause": cause,
+        }
 
     def describe(self, callback: Any) -> Facts:
         name = getattr(stacks.unwrapped(callback), "__name__", "")
@@ -215,7 +222,14 @@ class Recorder:
         if isinstance(error, KeyboardInterrupt):  # the step does not end: Stop ends the run in the middle of it
             return
         cancelled = task.cancelled()
-        self.emit("task finished", Task=record.id, Held=held, Err=error_facts(error), Cancelled=cancelled, Failed=bool(error) != cancelled)
+        self.emit(
+            "task finished",
+            Task=record.id,
+            Held=held,
+            Err=error_facts(error),
+            Cancelled=cancelled,
+            Failed=bool(error) != cancelled,
+        )
 
     def wait(self, task: Any) -> Facts:
         stack = stacks.suspended(task)
@@ -321,7 +335,14 @@ class Recorder:
         if isinstance(thing, asyncio.Queue):
             unfinished, closed = vars(thing)["_unfinished_tasks"], getattr(thing, "_is_shutdown", False)
             capacity = thing.maxsize if thing.maxsize > 0 else -1
-            return {**known, "Kind": "queue", "Level": thing.qsize(), "Capacity": capacity, "Unfinished": unfinished, "Closed": closed}
+            return {
+                **known,
+                "Kind": "queue",
+                "Level": thing.qsize(),
+                "Capacity": capacity,
+                "Unfinished": unfinished,
+                "Closed": closed,
+            }
         if stacks.is_a(thing, "Barrier"):
             return {**known, "Kind": "barrier", "Level": thing._count, "Capacity": thing.parties, "Closed": thing.broken}
         return {**known, "Kind": "condition" if isinstance(thing, asyncio.Condition) else "future"}

@@ -89,7 +89,9 @@ def suspended(task: Any) -> list[FrameType]:
     while link is not None:
         prefix = next((p for p in ("cr", "gi", "ag") if hasattr(link, p + "_frame")), None)
         if prefix is None:  # a wrapper, as around an async generator's step, has no attribute for what it wraps
-            link = next((inner for inner in gc.get_referents(link) if hasattr(inner, "ag_frame") or hasattr(inner, "cr_frame")), None)
+            link = next(
+                (inner for inner in gc.get_referents(link) if hasattr(inner, "ag_frame") or hasattr(inner, "cr_frame")), None
+            )
             continue
         if frame := getattr(link, prefix + "_frame"):
             found.append(frame)

@@ -119,7 +119,8 @@ class Trial:
             return None
         if self._steps_left < 0 and event == "line":
             self._suspect, where = "", stacks.position([frame])
-            problem = f"Your answer was still running after {self._budget:,} steps, at {where['File']}:{where['Line']}, so the check gave up."
+            place = f"{where['File']}:{where['Line']}"
+            problem = f"Your answer was still running after {self._budget:,} steps, at {place}, so the check gave up."
             self._end(Problem=problem, Detail=where["Source"].strip())
         return self.step
 
@@ -143,16 +144,20 @@ def attempt(source: str, steps: int, answers: tuple[object, ...]) -> dict[str, A
         stack.enter_context(watching(None, None, virtual=True))
         stack.enter_context(warnings.catch_warnings())
         stack.callback(gc.collect)  # what the answer abandoned complains now, unheard, and not in a later cell
-        stack.enter_context(contextlib.suppress(Ended))
         stack.callback(sys.settrace, tracer)
-        wanted = len(inspect.signature(names["check"]).parameters) - 1
-        if len(answers) != wanted:
-            trial.fail(f"After the exercise's name, `tutorial.Check` needs {wanted} more here, but was given {len(answers)}.")
-        try:
-            sys.settrace(trial.step)
-            names["check"](trial, *answers)
-        except (Ended, KeyboardInterrupt):
-            raise
-        except BaseException as error:
-            trial.fail("Your answer raised an exception.", error)
+        with contextlib.suppress(Ended):  # in the stack, it would keep the answer's frames alive until after that
+            call_check(names["check"], trial, answers)
     return {**trial.report, "Printed": trial.printed.getvalue()[:10_000]}
+
+
+def call_check(check: Callable[..., None], trial: Trial, answers: tuple[object, ...]) -> None:
+    wanted = len(inspect.signature(check).parameters) - 1
+    if len(answers) != wanted:
+        trial.fail(f"After the exercise's name, `tutorial.Check` needs {wanted} more here, but was given {len(answers)}.")
+    try:
+        sys.settrace(trial.step)
+        check(trial, *answers)
+    except (Ended, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        trial.fail("Your answer raised an exception.", error)

@@ -37,7 +37,9 @@ def drive_once(trial: Trial, drive: Callable[[Any, Callable[[object], str]], obj
     try:
         result = drive(guest(), answer)
     except StopIteration as end:
-        trial.suspect(end.value == "thank you", "A coroutine's `return` arrives as `StopIteration`. Catch it: its `value` is the result.")
+        trial.suspect(
+            end.value == "thank you", "A coroutine's `return` arrives as `StopIteration`. Catch it: its `value` is the result."
+        )
         trial.fail("Your answer raised an exception.", end)
     trial.equal("the requests that were given to `answer`", asked, requests)
     trial.suspect(heard and set(heard) == {None}, "Each await returns what the next `send` is given, and that was always `None`.")

@@ -35,7 +35,9 @@ def check_out_once(
         built.append(job(*facts))
         return built[-1]  # type: ignore[no-any-return]
 
-    run = trial.run(lambda: check_out(lambda: build("charging", "charged", seconds, error), lambda: build("shipping", "shipped", 1, None)))
+    run = trial.run(
+        lambda: check_out(lambda: build("charging", "charged", seconds, error), lambda: build("shipping", "shipped", 1, None))
+    )
     frozen = [coroutine for coroutine in built if coroutine.cr_frame]
     trial.suspect(frozen and not run.error, "A coroutine was built by a call, and never awaited, so none of it ran.")
     return happened, run.error

@@ -43,7 +43,10 @@ def check(trial: Trial, step: Callable[[Any], Any]) -> None:
             trial.fail("Your answer raised an exception.", run.error)
         want = [(name, number) for number, name in enumerate(NAMES, 1)]
         trial.suspect(workflow.ids > len(NAMES), "A step takes more than one ID.")
-        trial.suspect(workflow.late and waits != (1, 2, 3) and run.value != want, "The ID is taken after an await, when the fastest connection comes first.")
+        trial.suspect(
+            workflow.late and waits != (1, 2, 3) and run.value != want,
+            "The ID is taken after an await, when the fastest connection comes first.",
+        )
         trial.equal("each step's result, with its ID", run.value, want)
         trial.equal("how many steps had connected", len(workflow.connected), len(NAMES))
         trial.equal("how many seconds it took to connect and then work", run.elapsed, 4.0)

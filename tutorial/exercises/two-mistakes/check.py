@@ -7,11 +7,16 @@ def check(trial: Trial, program: str) -> None:
     run = trial.run_program(program)
     if run.error:
         message = str(run.error)
-        trial.suspect("'await' outside async function" in message, "A plain `def` cannot pause. Declare the function with `async def`.")
+        trial.suspect(
+            "'await' outside async function" in message, "A plain `def` cannot pause. Declare the function with `async def`."
+        )
         trial.suspect("'await' outside function" in message, "A script can `await` only inside an `async def`.")
         # What Python says of it depends on its version.
         trial.suspect(
-            "_GatheringFuture" in message or "no current event loop" in message or "a Future" in message and "run(asyncio.gather" in program,
+            "_GatheringFuture" in message
+            or "no current event loop" in message
+            or "a Future" in message
+            and "run(asyncio.gather" in program,
             "The program asks for an event loop, as `gather` does, before `asyncio.run` has started one.",
         )
         trial.fail("Python did not run the program to its end.", run.error)
