@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/loopbook/loopbook/internal/python/pythontest"
+	"github.com/loopbook/loopbook/kernel/eval"
 )
 
 // tryIts does what each "Try it" of the course says, by the ID of its text cell.
@@ -16,6 +19,10 @@ var tryIts = map[string]func(*learner, notebook){
 	},
 	"try-show": func(l *learner, _ notebook) {
 		l.expect("tutorial.Show(directAwait)", "", "A\nB\nC\nX")
+	},
+	"python-try-show": func(l *learner, n notebook) {
+		pythontest.Need(l.t)
+		l.expect(n.edited(l.t, "python-gather", "--as asyncio", "--as asyncio --show"), "", "It waits for gather(play #1, play #2)")
 	},
 	"try-a-lock": func(l *learner, n notebook) {
 		l.expect(n.edited(l.t, "box-office",
@@ -81,7 +88,7 @@ func (l *learner) runAll(cells []cell) string {
 			continue
 		}
 		text, _, failure := l.try(c.text())
-		if failure != nil && !c.tagged("raises-exception") {
+		if failure != nil && failure.Name != eval.NoPython && !c.tagged("raises-exception") {
 			l.t.Fatalf("this cell failed:\n%s\n\n%s", c.text(), strings.Join(failure.Traceback, "\n"))
 		}
 		shown.WriteString(text)
