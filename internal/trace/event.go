@@ -58,6 +58,7 @@ const (
 	ObjectChanged Kind = "object changed" // Change, Object: as it is afterwards, Task: who took or gave, if a task, Value, Cause, Pos
 	// Selected tells which case of a select was taken, before that case's ObjectChanged.
 	Selected Kind = "selected" // Task, Count: the case, from 1, or 0 for the default; Wait: that case
+	Raced    Kind = "raced"    // Task, Pos: of the later access; Accesses: both, the earlier first
 
 	// Polled stands for steps of the toy loop that were left out, in each of
 	// which the task only queued itself again. They end at Time.
@@ -97,17 +98,18 @@ type Event struct {
 	Due  time.Duration // on the loop's clock
 	Held time.Duration // how long the step kept the loop, in real time on either clock
 
-	Name    string        // of the task, or of the user's function that a callback calls, if it has one
-	Cause   Cause         // who or what brought it about
-	Wait    Wait          // what the task waits for
-	Purpose Purpose       // what the timer or callback is for
-	Owner   int           // the task whose Sleep, WaitFor, Gather or the like the callback serves
-	Length  time.Duration // what the timer was set for
-	Change  Change        // what was done to Object
-	Object  Object
-	Value   string    // what was sent, received, read or written, as short text
-	Blocked []Blocked // every unfinished task, oldest first
-	Warning *Warning
+	Name     string        // of the task, or of the user's function that a callback calls, if it has one
+	Cause    Cause         // who or what brought it about
+	Wait     Wait          // what the task waits for
+	Purpose  Purpose       // what the timer or callback is for
+	Owner    int           // the task whose Sleep, WaitFor, Gather or the like the callback serves
+	Length   time.Duration // what the timer was set for
+	Change   Change        // what was done to Object
+	Object   Object
+	Value    string    // what was sent, received, read or written, as short text
+	Blocked  []Blocked // every unfinished task, oldest first
+	Warning  *Warning
+	Accesses []Access `json:",omitzero"`
 
 	// How a task ended. It is both if it added an error of its own to a cancellation.
 	Cancelled, Failed bool

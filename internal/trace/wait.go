@@ -87,6 +87,7 @@ const (
 	Barrier   ObjectKind = "barrier"
 	Channel   ObjectKind = "channel"
 	WaitGroup ObjectKind = "wait group"
+	Once      ObjectKind = "once"
 	Variable  ObjectKind = "variable" // memory that goroutines share: a load is Got, and a store Put
 )
 
@@ -124,6 +125,14 @@ type Blocked struct {
 	Wait    Wait
 	Awaited []int
 	Pos     host.Position // of its await; a report on many tasks has it only for the first
+}
+
+// An Access is one side of a data race.
+type Access struct {
+	Task   TaskRef
+	Pos    host.Position
+	Name   string // of the variable, if it is known
+	Writes bool
 }
 
 // A Warning is something that the user should know, and that no call can return.

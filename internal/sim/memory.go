@@ -1,0 +1,171 @@
+package sim
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/loopbook/loopbook/internal/host"
+)
+
+// A Site is a place in the program that uses memory.
+type Site struct {
+	At   *host.Position // its address identifies the place
+	What string         // the variable, as the program names it, or ""
+	Verb Verb
+	Type reflect.Type // of the value, if a picture can show it
+	// Outer is the name of the package-level variable that the memory is, or is reached through.
+	Outer string
+}
+
+// A Verb says what is done at a [Site] where "reads" or "writes" would mislead.
+type Verb int
+
+// The verbs.
+const (
+	Sends Verb = iota + 1
+	Closes
+	Locks
+	AddsTo
+	WaitsFor
+	Calls // a method of a library's value
+)
+
+// memory finds data races: two accesses to one byte, of which one is a write and
+// not both are atomic, and neither of which happens before the other.
+type memory struct {
+	words map[unsafe.Pointer]*word
+}
+
+const (
+	wordSize  = 8
+	mostBytes = 64 << 10 // that are checked of one access
+)
+
+// A word holds the accesses to eight bytes that a later one could still race with.
+type word struct {
+	accesses []access
+	first    [2]access
+	lane     lane // 0 until it needs one
+	raced    bool
+}
+
+type access struct {
+	site *Site
+	moment
+	bytes          uint8 // a bit for each
+	writes, atomic bool
+}
+
+// Access comes before a plain read or write of size bytes.
+func (g *G) Access(p unsafe.Pointer, size uintptr, writes bool, site *Site) {
+	if p == nil || size == 0 {
+		return
+	}
+	r := g.enter()
+	defer r.leave()
+	if size > mostBytes {
+		size, r.result.Partial = mostBytes, true
+	}
+	if site.Outer != "" && writes && !slices.Contains(r.result.Outer, site.Outer) {
+		r.result.Outer = append(r.result.Outer, site.Outer)
+	}
+	if r.Trace != nil && site.At != nil {
+		g.Pos = *site.At
+	}
+	g.advanced = g.advanced || writes
+	shared := g.unpreemptible == 0 && r.Strategy.Preempts(g, site.At)
+	if g.Writes = writes; shared {
+		g.point(Access)
+	} else {
+		g.Tick++
+	}
+	g.access(p, size, access{site: site, writes: writes}, shared)
+	r.recordAccess(g, p, writes, site)
+}
+
+func (g *G) access(p unsafe.Pointer, size uintptr, a access, touches bool) {
+	r := g.run
+	if r.words == nil {
+		r.words = map[unsafe.Pointer]*word{}
+	}
+	a.moment = g.moment()
+	for done := uintptr(0); done < size; {
+		at := unsafe.Add(p, done)
+		offset := uintptr(at) % wordSize
+		count := min(size-done, wordSize-offset)
+		a.bytes, done = uint8((1<<count-1)<<offset), done+count
+		start := unsafe.Add(at, -int(offset))
+		w := r.words[start]
+		if w == nil {
+			w = new(word)
+			w.accesses, r.words[start] = w.first[:0], w
+		}
+		r.charge(accessCost)
+		g.check(w, a)
+		if touches {
+			if w.lane == 0 {
+				w.lane = r.newLane()
+			}
+			g.touch(w.lane, a.writes)
+		}
+	}
+}
+
+// check compares an access with the earlier ones, and drops those that it stands for.
+func (g *G) check(w *word, a access) {
+	g.run.result.Cost += len(w.accesses) / 8
+	kept := w.accesses[:0]
+	for _, old := range w.accesses {
+		ordered := old.g == a.g || g.clock.knows(old.moment)
+		if !ordered && old.bytes&a.bytes != 0 && (old.writes || a.writes) && (!old.atomic || !a.atomic) {
+			w.raced = true
+			g.run.raced(old, a)
+		}
+		if ordered && (a.writes || !old.writes) && (old.atomic || !a.atomic) {
+			old.bytes &^= a.bytes
+		}
+		if old.bytes != 0 {
+			kept = append(kept, old)
+		}
+	}
+	w.accesses = append(kept, a)
+}
+
+// An atom is a variable of sync/atomic, or a library's value that is safe to share.
+type atom struct {
+	object
+	written stamp
+}
+
+// A Use is what an atomic operation does with its variable.
+type Use int
+
+// The uses.
+const (
+	Load Use = 1 << iota
+	Store
+	Update = Load | Store
+)
+
+// Atomic comes before an atomic operation on the size bytes at p.
+func (g *G) Atomic(p unsafe.Pointer, size uintptr, use Use, site *Site) {
+	r := g.enter()
+	defer r.leave()
+	g.point(Atomic)
+	a, writes := recordOf(r, p, "atom", func(o object) *atom { return &atom{object: o} }), use&Store != 0
+	if g.touch(a.lane, writes); use&Load != 0 {
+		g.learn(a.written.clock)
+	}
+	g.access(p, size, access{site: site, writes: writes, atomic: true}, site != nil && r.Strategy.Preempts(nil, site.At))
+	if writes {
+		g.advanced, a.written = true, g.releaseInto(a.written)
+	}
+}
+
+// misuse checks a rule of a channel or a WaitGroup that Go's race detector
+// words as a race: an operation that writes must be ordered with every other.
+func (g *G) misuse(w *word, writes bool, what string, verb Verb) {
+	at := host.Goroutines.Line()
+	g.check(w, access{site: &Site{At: at, What: what, Verb: verb}, moment: g.moment(), bytes: 1, writes: writes})
+}
