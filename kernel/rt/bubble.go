@@ -1,8 +1,12 @@
 package rt
 
 import (
+	"reflect"
+	"slices"
 	"testing"
 	"testing/synctest"
+
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
 // testInBubble is synctest.Test.
@@ -26,4 +30,12 @@ func (t *thread) stopped() <-chan struct{} {
 		return nil
 	}
 	return t.scope.stopped
+}
+
+// stoppedIn is stopped for a select, which may hold the clock up by itself.
+func (t *thread) stoppedIn(cases []reflect.SelectCase) <-chan struct{} {
+	if t.inBubble && slices.ContainsFunc(cases, func(c reflect.SelectCase) bool { return machine.IsOutsideBubbles(c.Chan) }) {
+		return t.scope.stopped
+	}
+	return t.stopped()
 }

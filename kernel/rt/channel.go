@@ -90,7 +90,7 @@ func Select(cases []Case, blocks bool) func([]reflect.Value) []reflect.Value {
 // wait is a blocking select that Stop ends.
 func (t *thread) wait(cases []reflect.SelectCase) (chosen int, received reflect.Value, ok bool) {
 	defer wakings.Add(1)
-	chosen, received, ok = reflect.Select(append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(t.stopped())}))
+	chosen, received, ok = reflect.Select(append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(t.stoppedIn(cases))}))
 	if chosen == len(cases) {
 		t.exit()
 	}

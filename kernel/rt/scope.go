@@ -87,7 +87,14 @@ func (s *Scope) Run(main func()) *Ending {
 
 // awaitUnwinding lets a stopped scope's deferred calls run before the next cell does.
 func (s *Scope) awaitUnwinding() {
-	for began := time.Now(); s.isStopped() && s.goroutines.Load() > 0 && time.Since(began) < 2*grace; {
+	if s.isStopped() {
+		s.awaitGoroutines()
+	}
+}
+
+// awaitGoroutines gives those that are about to end the time to.
+func (s *Scope) awaitGoroutines() {
+	for began := time.Now(); s.goroutines.Load() > 0 && time.Since(began) < 2*grace; {
 		time.Sleep(time.Millisecond)
 	}
 }

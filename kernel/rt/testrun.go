@@ -101,6 +101,9 @@ func (o TestOptions) run(match matchFunc, tests []testing.InternalTest, examples
 			r.runExample(example)
 		}
 	}
+	r.scope.awaitGoroutines() // one that panics may have let its test go on, by a deferred call
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	r.report.Over = true
 	return r.report
 }
@@ -113,12 +116,31 @@ func (r *testRun) Write(p []byte) (int, error) {
 	return r.out.Write(p)
 }
 
+// record needs the lock.
 func (r *testRun) record(name string, failed bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	if r.report.Ran++; failed && !slices.Contains(r.report.Failed, name) {
 		r.report.Failed = append(r.report.Failed, name)
 	}
+}
+
+// begin has a top-level test recorded when it ends, and failed by a panic of its goroutines.
+func (r *testRun) begin(t *testing.T) {
+	outer, isOver := currentThread(), false
+	inner := outer.fork(outer.scope, outer.spawned)
+	inner.failTest = func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.record(t.Name(), true); !isOver {
+			t.Fail()
+		}
+	}
+	inner.adopt()
+	t.Cleanup(func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		isOver = true
+		r.record(t.Name(), t.Failed())
+	})
 }
 
 // runTests goes by way of a first test, which prints nothing, to send the output of the rest to the cell.
@@ -130,7 +152,7 @@ func (r *testRun) runTests(tests []testing.InternalTest) {
 	}}}
 	for _, test := range tests {
 		all = append(all, testing.InternalTest{Name: test.Name, F: guardTest(func(t *testing.T) {
-			t.Cleanup(func() { r.record(test.Name, t.Failed()) })
+			r.begin(t)
 			ExitIfStopped()
 			test.F(t)
 		})})
@@ -167,6 +189,8 @@ func (r *testRun) runExample(example testing.InternalExample) {
 	if fault == "" && !same {
 		fault = strings.Join([]string{"got:", got, heading, want}, "\n")
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if r.record(example.Name, fault != ""); fault != "" {
 		_, _ = fmt.Fprintf(r, "--- FAIL: %s (%.2fs)\n%s\n", example.Name, time.Since(began).Seconds(), fault)
 	} else if r.Verbose {

@@ -21,6 +21,7 @@ type thread struct {
 	labels   machine.ProfileLabels // first, so that the profiler can read a thread as its own
 	scope    *Scope
 	tap      *tap
+	failTest func()               // the test that it is part of, or nil
 	inBubble bool                 // of testing/synctest
 	spawned  bool                 // by a go statement or a timer, so that its faults fail no cell
 	own      uintptr              // the goroutine that was spawned, as against those that libraries start from it
@@ -46,7 +47,7 @@ func currentThread() *thread {
 }
 
 func (t *thread) fork(scope *Scope, spawned bool) *thread {
-	return &thread{labels: t.labels, scope: scope, tap: t.tap, inBubble: t.inBubble, spawned: spawned}
+	return &thread{labels: t.labels, scope: scope, tap: t.tap, failTest: t.failTest, inBubble: t.inBubble, spawned: spawned}
 }
 
 func (t *thread) adopt() { machine.SetGoroutineLabels(&t.labels) }
@@ -114,6 +115,9 @@ func survive(what string, call func()) {
 			ending := panicEnding(value)
 			ending.Message = "in " + what + ": " + ending.Message
 			ending.print()
+			if fail := currentThread().failTest; fail != nil {
+				fail()
+			}
 		}
 	}()
 	call()

@@ -60,6 +60,8 @@ type (
 	channel struct {
 		_             [8]uintptr
 		firstReceiver *channelWaiter
+		_             [3]uintptr
+		bubble        uintptr
 	}
 	channelWaiter struct {
 		goroutine *runtimeGoroutine
