@@ -235,6 +235,7 @@ func (s *selection) perform(index int) {
 	default:
 		s.settle(index, reflect.Zero(c.real.Type().Elem()), false)
 		g.acquire(c.closing)
+		g.recordChange(trace.Got, c.describe)
 	}
 }
 

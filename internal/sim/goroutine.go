@@ -32,7 +32,8 @@ const (
 	Inspect Op = "inspect" // the length of a channel, the error of a context, the time
 	Lock    Op = "lock"
 	Unlock  Op = "unlock"
-	Count   Op = "count" // a WaitGroup's Add or Done
+	Count   Op = "count" // a WaitGroup's Add
+	Done    Op = "done"
 	Wait    Op = "wait"
 	Signal  Op = "signal"
 	Once    Op = "once"
@@ -90,6 +91,9 @@ func Current() *G {
 	return g
 }
 
+// Run returns the run that g is part of.
+func (g *G) Run() *Run { return g.run }
+
 // enter begins an operation, and returns with the turn and the run's lock.
 func (g *G) enter() *Run {
 	r := g.run
@@ -127,6 +131,9 @@ func (g *G) point(op Op) {
 		g.locate()
 	}
 	g.Op, g.state, r.ready = op, runnable, append(r.ready, g)
+	if op != Resume && op != Compute {
+		r.recordStop(g) // so that a picture can show the state between any two operations
+	}
 	g.pass()
 }
 

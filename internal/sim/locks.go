@@ -97,7 +97,7 @@ func (m *mutex) give(g *G) {
 func (m *mutex) share(g *G) {
 	m.readers = append(m.readers, g)
 	g.acquire(m.unlocked)
-	g.recordChange(trace.Acquired, m.describe)
+	g.recordChange(trace.Shared, m.describe)
 }
 
 // handOn gives a free lock to the writer that has waited for longest.

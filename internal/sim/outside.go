@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/trace"
 )
 
 const (
@@ -121,6 +122,7 @@ func (r *Run) detachIfWaiting(g *G) {
 	waits := host.Goroutines.IsWaiting(g)
 	if r.mu.Lock(); waits && r.progress == progress && r.current == g && !r.ended {
 		g.state = detached
+		r.recordWait(g, trace.Wait{Kind: trace.ForThread})
 		r.detached++
 		r.chargeWait()
 		r.note("")
@@ -140,6 +142,7 @@ func (g *G) reattach() {
 	r.detached--
 	r.waited = 0
 	g.hearAll()
+	r.emit(trace.Event{Kind: trace.TaskWoken, Task: g.ID, Cause: trace.Cause{Kind: trace.ByOutside}})
 	g.Op, g.state, r.ready = Resume, runnable, append(r.ready, g)
 	if r.current == nil {
 		r.dispatch()

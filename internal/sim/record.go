@@ -18,6 +18,7 @@ type recorder struct {
 	names     map[unsafe.Pointer]string
 	objectIDs int
 	turns     int
+	inTurn    *G // whose turn the events have begun, and not yet ended
 	line      []byte
 	endErr    error
 	// Events are held back until it is known which variables have raced.
@@ -134,43 +135,58 @@ func (g *G) cause() trace.Cause {
 	return trace.Cause{Kind: trace.ByOutside}
 }
 
-func (r *Run) recordSwitch(from, to *G) {
-	if !r.records() {
+// recordStop ends the turn of a goroutine that could go on.
+func (r *Run) recordStop(g *G) {
+	if g == nil || r.inTurn != g {
 		return
 	}
-	if from.state == runnable {
-		r.emit(trace.Event{Kind: trace.TaskPaused, Task: from.ID, Wait: trace.Wait{Kind: trace.ForTurn}, Label: string(from.Op), Pos: from.Pos})
-		r.emit(trace.Event{Kind: trace.TaskWoken, Task: from.ID, Cause: from.cause()})
+	e := trace.Event{Kind: trace.TaskPaused, Task: g.ID, Wait: trace.Wait{Kind: trace.ForTurn}}
+	if g.Op != Exit { // which comes after its last line
+		e.Pos = g.Pos
 	}
-	if to.ID == ClockID {
+	r.inTurn = nil
+	r.emit(e)
+	r.emit(trace.Event{Kind: trace.TaskWoken, Task: g.ID, Cause: g.cause()})
+}
+
+// recordTurn hears who takes the next step.
+func (r *Run) recordTurn(g *G) {
+	if !r.records() || r.inTurn == g {
+		return
+	}
+	if r.recordStop(r.inTurn); g.ID == ClockID {
 		return
 	}
 	kind := trace.TaskResumed
-	if !to.started {
-		kind, to.started = trace.TaskStarted, true
+	if !g.started {
+		kind, g.started = trace.TaskStarted, true
 	}
-	r.turns++
-	r.emit(trace.Event{Kind: kind, Task: to.ID})
+	r.turns, r.inTurn = r.turns+1, g
+	r.emit(trace.Event{Kind: kind, Task: g.ID})
 }
 
 func (r *Run) recordBlock(g *G) {
 	if r.records() {
-		e := trace.Event{Kind: trace.TaskPaused, Task: g.ID, Wait: g.wait(), Pos: g.Pos}
-		if e.Wait.Kind == trace.ForSleep {
-			e.Timer = r.timerIDs
-		}
-		r.emit(e)
+		r.recordWait(g, g.wait())
 	}
+}
+
+func (r *Run) recordWait(g *G, wait trace.Wait) {
+	e := trace.Event{Kind: trace.TaskPaused, Task: g.ID, Wait: wait, Pos: g.Pos}
+	if wait.Kind == trace.ForSleep {
+		e.Timer = r.timerIDs
+	}
+	r.inTurn = nil
+	r.emit(e)
 }
 
 func (r *Run) recordFinish(g *G) {
 	if g == r.finisher {
-		// It lingers: to the others it is a goroutine that is about to end the program.
-		r.emit(trace.Event{Kind: trace.TaskPaused, Task: g.ID, Wait: trace.Wait{Kind: trace.ForTurn}, Label: string(Exit), Pos: g.Pos})
-		r.emit(trace.Event{Kind: trace.TaskWoken, Task: g.ID, Cause: g.cause()})
-	} else {
-		r.emit(trace.Event{Kind: trace.TaskFinished, Task: g.ID})
+		r.recordStop(g) // it lingers: to the others it is about to end the program
+		return
 	}
+	r.inTurn = nil
+	r.emit(trace.Event{Kind: trace.TaskFinished, Task: g.ID})
 }
 
 // recordEnd hears of each goroutine that would end the program.
@@ -210,7 +226,7 @@ func show(value reflect.Value) string {
 
 func (r *Run) recordTimer(kind trace.Kind, t *timer) {
 	if r.records() {
-		e := trace.Event{Kind: kind, Timer: t.id, Due: t.due, Length: t.length, Purpose: trace.ServesLibrary}
+		e := trace.Event{Kind: kind, Timer: t.id, Due: t.due, Length: t.length, Purpose: trace.ServesLibrary, Cause: r.last.cause()}
 		if t.sleeper != nil {
 			e.Task, e.Purpose = t.sleeper.ID, trace.EndsSleep
 		}

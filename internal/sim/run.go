@@ -134,6 +134,9 @@ func (r *Run) Enabled() []*G {
 	return r.enabled
 }
 
+// Over reports whether the program has ended, so that what is left runs unheard.
+func (r *Run) Over() bool { return r.over }
+
 // Last returns who took the latest step.
 func (r *Run) Last() *G { return r.last }
 
@@ -215,9 +218,7 @@ func (r *Run) pick() *G {
 		next.state = running
 	}
 	r.beginStep(next)
-	if next != last || next.parked {
-		r.recordSwitch(last, next)
-	}
+	r.recordTurn(next)
 	if next.parked {
 		next.turn <- struct{}{}
 	}

@@ -62,7 +62,11 @@ func (w *waitGroup) answer(g *G) bool {
 func (g *G) Add(wg *sync.WaitGroup, delta int, count func(*sync.WaitGroup) int) {
 	r := g.enter()
 	defer r.leave()
-	g.point(Count)
+	if delta < 0 {
+		g.point(Done)
+	} else {
+		g.point(Count)
+	}
 	w, change := r.groupOf(wg, count), trace.Added
 	if delta >= 0 {
 		g.touch(w.lane, w.awaited)

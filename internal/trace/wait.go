@@ -99,6 +99,7 @@ const (
 	// A lock is Acquired in its new holder's step. A permit is Acquired when it
 	// is set aside for a task, which may be in the step that Released it.
 	Acquired Change = "acquired"
+	Shared   Change = "shared" // a lock is acquired for reading
 	Released Change = "released"
 	Put      Change = "put"
 	Got      Change = "got"

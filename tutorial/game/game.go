@@ -23,6 +23,8 @@ type Game struct {
 	start func() (*position, error)
 	// call returns the line of a cell that opens the game after some moves.
 	call func(moves string) string
+	// route surrounds the runs.
+	route func() (stop func())
 }
 
 // A position is a run, up to a choice or to its end.
@@ -69,6 +71,7 @@ type Result struct {
 // Result makes the moves, which are numbered from 1, and shows nothing. The error
 // is about a move that cannot be made.
 func (g Game) Result(moves []int) (Result, error) {
+	defer g.route()()
 	path, err := g.follow(moves)
 	if err != nil {
 		return Result{}, err

@@ -29,6 +29,7 @@ func OfLoop(main loop.Coro) Game {
 	name := cmp.Or(host.FuncName(main), "program")
 	return Game{
 		start: func() (*position, error) { return loopRun{main: main, schedule: padded(nil, 64)}.position() },
+		route: func() func() { return func() {} },
 		call:  func(moves string) string { return fmt.Sprintf("tutorial.Play(%s, %s)", name, moves) },
 	}
 }

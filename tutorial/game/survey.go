@@ -1,8 +1,10 @@
 package game
 
 import (
+	"bytes"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"slices"
 
 	"github.com/loopbook/loopbook/internal/trace"
@@ -38,6 +40,7 @@ type surveyor struct {
 }
 
 func (g Game) survey(moves []int) (*page.Board, error) {
+	defer g.route()()
 	path, err := g.follow(moves)
 	if err != nil {
 		return nil, err
@@ -122,11 +125,23 @@ func (s *surveyor) add(p *position, standing *story.Standing) int {
 	return len(s.positions) - 1
 }
 
-// fullKey adds what the player can see and the program cannot: its output, and the numbers of its tasks.
+// fullKey adds what the player can see and the program cannot: its output, its first
+// race, and the order in which tasks, timers and nameless objects got their numbers.
 func (p *position) fullKey() uint64 {
-	var printed, spawned []byte
+	var printed, spawned, timers, race []byte
+	met, objects := map[int]bool{0: true}, map[string][]byte{}
 	for i := range p.events {
-		switch e := &p.events[i]; e.Kind {
+		e := &p.events[i]
+		for _, w := range append([]trace.Wait{{Object: e.Object}, e.Wait}, e.Wait.Cases...) {
+			if o := w.Object; !met[o.ID] {
+				met[o.ID], objects[o.Name] = true, fmt.Appendln(objects[o.Name], e.Task, e.Pos.Line)
+			}
+		}
+		switch e.Kind {
+		case trace.TimerSet:
+			timers = fmt.Appendln(timers, e.Length, e.Task, e.Cause.Task)
+		case trace.Raced:
+			race = fmt.Appendln(race, e.Task, e.Accesses[0].Task.ID, e.Accesses[0].Name)
 		case trace.Printed:
 			printed = fmt.Appendln(printed, e.Text)
 		case trace.TaskSpawned:
@@ -134,7 +149,8 @@ func (p *position) fullKey() uint64 {
 		default:
 		}
 	}
+	maps.DeleteFunc(objects, func(_ string, users []byte) bool { return bytes.Count(users, []byte("\n")) == 1 })
 	sum := fnv.New64a()
-	_, _ = fmt.Fprintf(sum, "%d %s %s", p.key, spawned, printed) // a hash cannot fail
+	_, _ = fmt.Fprintf(sum, "%d %s %s %s %s %s", p.key, spawned, printed, timers, race, objects) // a hash cannot fail
 	return sum.Sum64()
 }
