@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/loopbook/loopbook/internal/board/report"
 )
 
 const choiceLetters = "abcdefghijklmnopqrstuvwxyz"
@@ -24,13 +26,15 @@ func judgeChoice(e Exercise, choice string) verdict {
 	case letter == "":
 		v = undone("Put a letter between the quotes, and run the cell again.")
 	case len(letter) > 1 || i < 0:
-		v = failed("%s is not a choice. Give one letter, from a to %c.", quoted(choice), choiceLetters[len(e.Choices)-1])
+		v = failed("%s is not a choice. Give one letter, from a to %c.", quoted(choice), choiceLetters[len(e.Choices)-1]).because(report.Slip)
 	case e.Choices[i].Right:
 		v = passed("It is %s. %s", letter, e.Choices[i].Text)
+		v.guess = letter
 		v.explain(e.Choices[i].Why, e.Explanation)
 		return v
 	default:
 		v = failed("It is not %s. %s", letter, e.Choices[i].Why)
+		v.guess = letter
 	}
 	rows := make([]tableRow, len(e.Choices))
 	for i, c := range e.Choices {

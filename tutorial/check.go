@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
 
@@ -50,16 +51,16 @@ func judgeCode(e Exercise, answers []any) verdict {
 	}
 
 	before := toDoCalls.Load()
-	report := trial.Try(func(tr *Trial) {
+	found := trial.Try(func(tr *Trial) {
 		args[0] = reflect.ValueOf(tr)
 		check.Call(args)
 	})
-	return verdictOnCode(e, report, toDoCalls.Load() != before)
+	return verdictOnCode(e, found, toDoCalls.Load() != before)
 }
 
 // verdictOnCode says only "to do" of an answer that fails and still calls ToDo.
-func verdictOnCode(e Exercise, report trial.Report, unwritten bool) verdict {
-	v := verdictOn(report)
+func verdictOnCode(e Exercise, found trial.Report, unwritten bool) verdict {
+	v := verdictOn(found)
 	switch {
 	case v.status == statusPassed:
 		v.explain(e.Explanation)
@@ -70,7 +71,7 @@ func verdictOnCode(e Exercise, report trial.Report, unwritten bool) verdict {
 }
 
 func wrongType(answer any, want reflect.Type) verdict {
-	v := failed("Your answer does not have the type that this exercise needs.")
+	v := failed("Your answer does not have the type that this exercise needs.").because(report.WrongType)
 	v.table([]string{"Got", "Wanted"}, []tableRow{{cells: []string{quoted(reflect.TypeOf(answer)), quoted(want)}}})
 	if want.Kind() == reflect.Func {
 		v.say("Keep the function's first line as it was, and pass its name without calling it.")

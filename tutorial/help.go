@@ -3,6 +3,8 @@ package tutorial
 import (
 	"fmt"
 	"strings"
+
+	"github.com/loopbook/loopbook/internal/board/report"
 )
 
 // Hint shows the hints for an exercise: one more at each call.
@@ -16,6 +18,7 @@ func Hint(id string) {
 	a.hintsShown = min(a.hintsShown+1, len(a.Hints))
 	hints := a.Hints[:a.hintsShown]
 	w.mu.Unlock()
+	a.tell(report.Event{Hints: len(hints)})
 
 	c := card{look: lookHelp, heading: fmt.Sprintf("Hint %d of %d: %s", len(hints), len(a.Hints), a.Title)}
 	if len(a.Hints) == 0 {
@@ -38,6 +41,7 @@ func Solution(id string) {
 	if !ok {
 		return
 	}
+	a.tell(report.Event{Solution: a.Check == nil || a.Solution != ""})
 	c := card{look: lookHelp, heading: "Solution: " + a.Title}
 	switch {
 	case a.judgedBy() == byPredict:

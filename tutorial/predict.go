@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
@@ -21,13 +22,13 @@ func judgeGuess(e Exercise, program loop.Coro, guess string) verdict {
 		return undone("Write the %d lines that you expect between the quotes, in order, and run the cell again.", len(e.Output))
 	}
 	var printed []string
-	if report := trial.Try(func(tr *Trial) { printed = tr.Run(program).Lines }); report.Failure != nil {
-		return verdictOn(report)
+	if found := trial.Try(func(tr *Trial) { printed = tr.Run(program).Lines }); found.Failure != nil {
+		return verdictOn(found)
 	}
 	guessed, unknown := readGuess(guess, printed)
 	difference := trial.Compare(guessed, printed)
 	if !slices.Equal(printed, e.Output) {
-		return changedProgram(difference)
+		return changedProgram(difference).because(report.Changed)
 	}
 
 	trap := slices.IndexFunc(e.Traps, func(t Trap) bool {
@@ -40,9 +41,9 @@ func judgeGuess(e Exercise, program loop.Coro, guess string) verdict {
 		v = passed("It printed just that: %s.", quoted(strings.Join(printed, ", ")))
 	// A slip of the pen is no prediction, so it does not cost the learner the surprise.
 	case trap < 0 && unknown != "":
-		return failed("The program never prints %s. Look at it again.", quoted(unknown))
+		return failed("The program never prints %s. Look at it again.", quoted(unknown)).because(report.Slip)
 	case trap < 0 && len(guessed) != len(printed):
-		return failed("The program prints %d lines, and your guess has %d.", len(printed), len(guessed))
+		return failed("The program prints %d lines, and your guess has %d.", len(printed), len(guessed)).because(report.Slip)
 	default:
 		v = failed("The program printed something else.")
 		v.contrast("You guessed", "It printed", difference)
@@ -50,6 +51,7 @@ func judgeGuess(e Exercise, program loop.Coro, guess string) verdict {
 			v.say("Likely cause: %s", e.Traps[trap].Why)
 		}
 	}
+	v.guess = strings.Join(guessed, "\n")
 	v.explain(e.Explanation)
 	return v
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/internal/cellwatch"
 )
 
@@ -106,6 +107,7 @@ func init() { cellwatch.Begin = watchCell }
 // watchCell withdraws a verdict when a cell tries to replace its answer, and
 // brings no new verdict: it fails first, or it does not hold the check.
 func watchCell(source string) (end func(failed bool)) {
+	cellwatch.SetSource(source)
 	before := attemptsMade.Load()
 	return func(failed bool) {
 		mayBeFailedAnswer := failed && strings.Contains(source, "tutorial.")
@@ -122,7 +124,11 @@ func watchCell(source string) (end func(failed bool)) {
 			case a.lastAttempt > before:
 			case failed && (redeclared || slices.Contains(handedIn, a.ID)):
 				a.begin(nil)
+				a.tellVerdict(&verdict{status: statusFailed, cause: report.Cause{Kind: report.BrokenCell}})
 			case redeclared:
+				if a.status == statusPassed {
+					a.tell(report.Event{Status: report.ToDo})
+				}
 				a.status = statusToDo
 			}
 		}

@@ -3,6 +3,7 @@ package tutorial
 import (
 	"fmt"
 
+	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
 
@@ -41,6 +42,8 @@ func (s status) label() string {
 type verdict struct {
 	status  status
 	summary string
+	guess   string       // for the board, if one could be read
+	cause   report.Cause // for the board
 	card
 }
 
@@ -54,15 +57,21 @@ func passed(format string, args ...any) verdict { return newVerdict(statusPassed
 func failed(format string, args ...any) verdict { return newVerdict(statusFailed, format, args...) }
 func undone(format string, args ...any) verdict { return newVerdict(statusToDo, format, args...) }
 
+// because gives a failure its kind of cause.
+func (v verdict) because(kind string) verdict {
+	v.cause.Kind = kind
+	return v
+}
+
 // verdictOn words what a check found.
-func verdictOn(report trial.Report) verdict {
-	f := report.Failure
+func verdictOn(found trial.Report) verdict {
+	f := found.Failure
 	if f == nil {
 		v := passed("That is right.")
-		if report.Cases > 1 {
-			v = passed("Right in all %d cases.", report.Cases)
+		if found.Cases > 1 {
+			v = passed("Right in all %d cases.", found.Cases)
 		}
-		for _, remark := range report.Remarks {
+		for _, remark := range found.Remarks {
 			v.say("Worth knowing: %s", remark)
 		}
 		return v
@@ -72,6 +81,7 @@ func verdictOn(report trial.Report) verdict {
 	if f.Input != "" {
 		v = failed("Tried %s. %s", f.Input, f.Problem)
 	}
+	v.cause = report.Cause{Kind: f.Kind, Words: f.Words, Likely: f.Cause}
 	if f.Difference != nil {
 		v.contrast("Got", "Wanted", f.Difference)
 	}
@@ -81,9 +91,9 @@ func verdictOn(report trial.Report) verdict {
 	if f.Cause != "" {
 		v.say("Likely cause: %s", f.Cause)
 	}
-	if report.Printed != "" {
+	if found.Printed != "" {
 		v.say("Printed during the check:")
-		v.listing(firstLines(report.Printed, 12))
+		v.listing(firstLines(found.Printed, 12))
 	}
 	return v
 }

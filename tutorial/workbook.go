@@ -20,6 +20,9 @@ type assignment struct {
 
 	lastAttempt int64    // its number among attemptsMade, or 0
 	answerFuncs []string // the names of the functions that were handed in
+
+	definedBy   string   // the cell that called Define
+	cellsJudged []string // the different texts of its cell, while a board is joined
 }
 
 // attemptsMade counts the attempts at all exercises.
@@ -56,7 +59,7 @@ func Define(e Exercise) error {
 	w := theWorkbook()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	defined := &assignment{Exercise: e, status: statusToDo, sealed: cellwatch.Sealed.Load()}
+	defined := &assignment{Exercise: e, status: statusToDo, sealed: cellwatch.Sealed.Load(), definedBy: cellwatch.Source()}
 	switch i := w.index(e.ID); {
 	case i < 0:
 		w.assignments = append(w.assignments, defined)
@@ -122,6 +125,7 @@ func (w *workbook) judge(id, by string, answers []any, attempt func(Exercise) ve
 	}
 	w.mu.Lock()
 	a.status = v.status
+	a.tellVerdict(&v)
 	w.mu.Unlock()
 	v.show(a.Exercise)
 }

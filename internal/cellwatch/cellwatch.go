@@ -17,3 +17,17 @@ var Sealed atomic.Bool
 
 // UnknownMIME is the type under which a cell displays an ID that it used, and that no exercise has.
 const UnknownMIME = "application/vnd.loopbook.unknown+json"
+
+var source atomic.Value
+
+// Source returns the text of the cell that runs, or what it holds if it is sealed.
+func Source() string {
+	text, _ := source.Load().(string)
+	return text
+}
+
+// SetSource sets what Source returns, and returns what that was.
+func SetSource(text string) (before string) {
+	before, _ = source.Swap(text).(string)
+	return before
+}

@@ -18,6 +18,7 @@ func (s *Session) runSealed(scope *rt.Scope, from *origin) Outcome {
 	}
 	cellwatch.Sealed.Store(true)
 	defer cellwatch.Sealed.Store(false)
+	defer cellwatch.SetSource(cellwatch.SetSource(sealed.Source))
 	if sealed.File == "" {
 		return s.runMagic(scope, newOrigin(from.name, cell.Clean(sealed.Source), 1))
 	}

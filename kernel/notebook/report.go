@@ -1,15 +1,14 @@
 package notebook
 
 import (
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/loopbook/loopbook/internal/progress"
+	"github.com/loopbook/loopbook/internal/spreadsheet"
 )
 
 // WriteJSON writes an object a line.
@@ -29,22 +28,10 @@ func WriteCSV(w io.Writer, rows []Row) error {
 	records := [][]string{{"notebook", "exercise", "passed", "status", "message"}}
 	for _, row := range rows {
 		records = append(records, []string{
-			inert(row.Notebook), inert(row.Exercise), strconv.FormatBool(row.Passed), string(row.Status), inert(row.Message),
+			row.Notebook, row.Exercise, strconv.FormatBool(row.Passed), string(row.Status), row.Message,
 		})
 	}
-	return csv.NewWriter(w).WriteAll(records)
-}
-
-// inert puts an apostrophe before text that would start a formula. That includes
-// text after a semicolon, where the spreadsheets of many countries split a line.
-func inert(field string) string {
-	parts := strings.Split(progress.Printable(field), ";")
-	for i, part := range parts {
-		if strings.IndexAny(strings.TrimLeft(part, ` "`), "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	return strings.Join(parts, ";")
+	return spreadsheet.Write(w, records)
 }
 
 // WriteTable writes the rows for a person. If an exercise is in several

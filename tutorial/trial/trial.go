@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/durable"
 )
@@ -79,7 +80,7 @@ func (tr *Trial) Remark(format string, args ...any) {
 // An error equals any error that it wraps.
 func (tr *Trial) Equal(what string, got, want any) {
 	if difference := Compare(got, want); difference != nil {
-		tr.end(Failure{Problem: fmt.Sprintf("Look at %s.", what), Difference: difference})
+		tr.end(Failure{Kind: report.Unequal, Words: what, Problem: fmt.Sprintf("Look at %s.", what), Difference: difference})
 	}
 }
 
@@ -88,7 +89,7 @@ func (tr *Trial) Equal(what string, got, want any) {
 func (tr *Trial) Reported(got, failure error) {
 	switch {
 	case got == nil:
-		tr.Fail("Your answer returned no error, so `%v` was lost.", failure)
+		tr.end(Failure{Kind: report.LostError, Problem: fmt.Sprintf("Your answer returned no error, so `%v` was lost.", failure)})
 	case errors.Is(got, failure):
 	case strings.Contains(got.Error(), failure.Error()):
 		tr.Remark("Your error keeps only the text of the one that caused it. Wrapped by `fmt.Errorf` with `%%w`, that one can still be found by `errors.Is`.")
@@ -99,7 +100,7 @@ func (tr *Trial) Reported(got, failure error) {
 
 // Fail fails the check.
 func (tr *Trial) Fail(format string, args ...any) {
-	tr.end(Failure{Problem: fmt.Sprintf(format, args...)})
+	tr.end(Failure{Kind: report.Refused, Words: format, Problem: fmt.Sprintf(format, args...)})
 }
 
 // Run runs main on a fresh loop with a virtual clock. A deadlock, or a panic in
@@ -131,10 +132,10 @@ func (tr *Trial) RunWith(main loop.Coro, opts ...loop.Option) Outcome {
 	}
 
 	if panicked, ok := errors.AsType[*loop.PanicError](errors.Join(out.Err, unhandled)); ok {
-		tr.end(Failure{Problem: "A task panicked.", Detail: panicked.Error()})
+		tr.end(Failure{Kind: report.Panicked, Problem: "A task panicked.", Detail: panicked.Error()})
 	}
 	if errors.Is(out.Err, loop.ErrDeadlock) {
-		tr.end(Failure{Problem: "Your answer deadlocked: every task is waiting, and nothing is left to wake one.", Detail: out.Err.Error()})
+		tr.end(Failure{Kind: report.Deadlocked, Problem: "Your answer deadlocked: every task is waiting, and nothing is left to wake one.", Detail: out.Err.Error()})
 	}
 	return out
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/loop"
 )
@@ -32,6 +33,10 @@ type Failure struct {
 	Difference *Difference // from [Trial.Equal]
 	Detail     string      // the lines of a panic, a deadlock or a hang
 	Cause      string      // from [Trial.Suspect]
+
+	// Kind and Words tell the problem with none of the answer's values, for an instructor's board.
+	Kind  string
+	Words string // the format given to [Trial.Fail], or what [Trial.Equal] compared
 }
 
 // Try runs check, muted and on a budget.
@@ -58,9 +63,9 @@ func Try(check func(*Trial)) Report {
 		check(tr)
 	})
 	if overrun, ok := errors.AsType[*host.Overrun](err); ok {
-		tr.record(Failure{Problem: fmt.Sprintf("Your answer was %v, so the check gave up.", overrun), Detail: strings.TrimSpace(overrun.At.Source)})
+		tr.record(Failure{Kind: report.Endless, Problem: fmt.Sprintf("Your answer was %v, so the check gave up.", overrun), Detail: strings.TrimSpace(overrun.At.Source)})
 	} else if _, panicked := errors.AsType[*loop.PanicError](err); panicked {
-		tr.record(Failure{Problem: "Your answer panicked.", Detail: err.Error()})
+		tr.record(Failure{Kind: report.Panicked, Problem: "Your answer panicked.", Detail: err.Error()})
 	} else if err != nil {
 		tr.record(Failure{Problem: "Your answer did not return.", Detail: err.Error()})
 	}

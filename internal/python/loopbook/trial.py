@@ -56,11 +56,11 @@ class Trial:
         if isinstance(got, list) and isinstance(want, list):
             at = next((i for i, (a, b) in enumerate(zip(got, want, strict=False)) if a != b), min(len(got), len(want)))
             difference = {"Got": list(map(repr, got)), "Want": list(map(repr, want)), "Lists": True, "At": at}
-        self._end(Problem=f"Look at {what}.", Difference=difference)
+        self._end(Kind="equal", Words=what, Problem=f"Look at {what}.", Difference=difference)
 
     def fail(self, problem: str, error: BaseException | None = None) -> NoReturn:
         """Fails the check, and shows the traceback of error."""
-        self._end(Problem=problem, Detail=frames.report(error) if error else "")
+        self._end(Kind="panic" if error else "fail", Words=problem, Problem=problem, Detail=frames.report(error) if error else "")
 
     def run(self, main: Callable[[], Awaitable[Any]]) -> Outcome:
         """Awaits main() on a fresh loop with a virtual clock. An exception is returned, and a deadlock fails the check."""
@@ -101,7 +101,7 @@ class Trial:
         try:
             yield
         except Deadlock as error:
-            self._end(Problem="Your answer deadlocked.", Detail=str(error))
+            self._end(Kind="deadlock", Problem="Your answer deadlocked.", Detail=str(error))
         except (Exception, asyncio.CancelledError) as error:
             outcome.error = error
         if "Failure" in self.report:
@@ -121,7 +121,7 @@ class Trial:
             self._suspect, where = "", stacks.position([frame])
             place = f"{where['File']}:{where['Line']}"
             problem = f"Your answer was still running after {self._budget:,} steps, at {place}, so the check gave up."
-            self._end(Problem=problem, Detail=where["Source"].strip())
+            self._end(Kind="endless", Problem=problem, Detail=where["Source"].strip())
         return self.step
 
     def sleep(self, seconds: float) -> None:
