@@ -28,14 +28,15 @@ type jupyter struct {
 
 // privateEnv describes the Jupyter that we create for a user who has none.
 func privateEnv() (pyenv.Env, error) {
-	cache, err := cacheDir()
+	cache, err := CacheDir()
 	return pyenv.Env{
 		Dir:      filepath.Join(cache, "jupyter"),
 		Packages: []string{"jupyterlab>=4.2,<5", "jupyterlab_rise>=0.43,<0.44"},
 	}, err
 }
 
-func cacheDir() (string, error) {
+// CacheDir is the folder in which Loopbook keeps what is no part of a course.
+func CacheDir() (string, error) {
 	if dir := os.Getenv("LOOPBOOK_CACHE"); dir != "" {
 		return filepath.Abs(dir)
 	}

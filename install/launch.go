@@ -51,7 +51,7 @@ func (s Server) Slides(ctx context.Context, notebook string) error {
 		return err
 	}
 	// A settings folder of its own leaves the user's JupyterLab as it was.
-	cache, err := cacheDir()
+	cache, err := CacheDir()
 	if err != nil {
 		return err
 	}

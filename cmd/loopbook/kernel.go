@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopbook/loopbook/internal/board/join"
 	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/kernel"
 	"github.com/loopbook/loopbook/kernel/notebook"
@@ -25,7 +26,9 @@ func kernelCommand() *cobra.Command {
 		Args:               cobra.ArbitraryArgs,
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: action(func([]string) error {
-			return kernel.Serve(kernel.Options{ConnectionFile: connectionFile, Advise: skippedCells})
+			workerEnv, stop := reportToBoard()
+			defer stop()
+			return kernel.Serve(kernel.Options{ConnectionFile: connectionFile, Worker: worker.Options{Env: workerEnv}, Advise: skippedCells})
 		}),
 	}
 	command.Flags().StringVarP(&connectionFile, "connection-file", "f", "", "the `FILE` that Jupyter wrote for this kernel")
@@ -52,6 +55,11 @@ func workerCommand() *cobra.Command {
 		Short:  "Run cells for the kernel that started this process",
 		Hidden: true,
 		Args:   arguments(0, 0, "no arguments"),
-		RunE:   action(func([]string) error { return worker.Main() }),
+		RunE: action(func([]string) error {
+			if err := join.RecordAsTold(); err != nil {
+				return err
+			}
+			return worker.Main()
+		}),
 	}
 }

@@ -65,7 +65,7 @@ func rootCommand() *cobra.Command {
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(
-		labCommand(), initCommand(), slidesCommand(), runCommand(), gradeCommand(),
+		withJoinFlags(labCommand()), initCommand(), slidesCommand(), runCommand(), gradeCommand(), boardCommand(),
 		setupCommand(), installCommand(), uninstallCommand(), doctorCommand(), kernelCommand(), workerCommand(), versionCommand(),
 	)
 	return root

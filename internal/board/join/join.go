@@ -36,8 +36,8 @@ const (
 	patience      = 10 * time.Second
 )
 
-// ErrRefused marks an answer that trying again will not change.
-var ErrRefused = errors.New("the board refused")
+// A Refusal is a failure that waiting will not mend.
+type Refusal struct{ error }
 
 // A Member is one learner in one room.
 type Member struct {
@@ -110,7 +110,7 @@ func (m *Member) Send(ctx context.Context) error {
 		size := m.Journal.size()
 		batch, err := m.Journal.read(m.have)
 		if err != nil {
-			return fmt.Errorf("cannot keep what the board is to be told: %w; set LOOPBOOK_CACHE to a folder that you may write to", err)
+			return Refusal{fmt.Errorf("cannot keep what the board is to be told: %w; set LOOPBOOK_CACHE to a folder that you may write to", err)}
 		}
 		batch.Name, batch.Now = m.Name, time.Now().UTC()
 		have, err := m.post(ctx, batch)
@@ -150,7 +150,7 @@ func (m *Member) post(ctx context.Context, batch report.Batch) (have int64, err 
 	case json.Unmarshal(text, &receipt) == nil && receipt.Have != nil && *receipt.Have >= 0:
 		return *receipt.Have, nil
 	case response.StatusCode == http.StatusForbidden:
-		return 0, fmt.Errorf("%w: %s", ErrRefused, bytes.TrimSpace(text))
+		return 0, Refusal{fmt.Errorf("%s says: %s", m.URL, bytes.TrimSpace(text))}
 	}
 	return 0, fmt.Errorf("%s answers %q, and not with a board's receipt", m.URL, response.Status)
 }

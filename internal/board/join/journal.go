@@ -21,6 +21,21 @@ type Journal string
 // batchBytes is how much of a journal is sent at once, give or take an event.
 const batchBytes = report.MaxBatch / 8
 
+const journalVariable = "LOOPBOOK_JOURNAL"
+
+// Variable is the NAME=value pair that has a worker record in j.
+func (j Journal) Variable() string { return journalVariable + "=" + string(j) }
+
+// RecordAsTold has this worker record in the journal that its kernel named, if any.
+// The programs that a cell starts do not inherit that.
+func RecordAsTold() error {
+	if j := Journal(os.Getenv(journalVariable)); j != "" {
+		// A full disk must not fail a cell.
+		report.Record = func(e report.Event) { _ = j.Record(e) }
+	}
+	return os.Unsetenv(journalVariable)
+}
+
 // Record appends an event. It does not wait for any network.
 func (j Journal) Record(e report.Event) error {
 	e.At = time.Now().UTC()

@@ -1,0 +1,65 @@
+package board
+
+import (
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// plainURL holds nothing that a shell would act on inside double quotes.
+var plainURL = regexp.MustCompile(`^https?://[\w.:\[\]-]+(/[\w.~/-]*)?$`)
+
+// PublicURL checks an address that the instructor gives for learners to use.
+func PublicURL(address string) (string, error) {
+	if !plainURL.MatchString(address) {
+		return "", fmt.Errorf("%q is not a plain address such as https://example.org/board", address)
+	}
+	return strings.TrimRight(address, "/"), nil
+}
+
+// URLsOf returns the addresses at which a listener can be reached, the likeliest first.
+func URLsOf(listener net.Listener) (urls []string) {
+	at := listener.Addr().(*net.TCPAddr).AddrPort()
+	hosts := []netip.Addr{at.Addr().Unmap()}
+	if hosts[0].IsUnspecified() {
+		hosts = append(networkAddresses(), netip.MustParseAddr("127.0.0.1"))
+	}
+	for _, host := range hosts {
+		urls = append(urls, "http://"+netip.AddrPortFrom(host, at.Port()).String())
+	}
+	return urls
+}
+
+func networkAddresses() (addresses []netip.Addr) {
+	all, _ := net.InterfaceAddrs() // loopback remains
+	for _, a := range all {
+		if p, err := netip.ParsePrefix(a.String()); err == nil && p.Addr().Is4() && p.Addr().IsGlobalUnicast() {
+			addresses = append(addresses, p.Addr())
+		}
+	}
+	return addresses
+}
+
+// RoomURL is what learners join, and where the page without names is.
+func (b *Board) RoomURL() string { return b.URL + "/" + b.room.Code }
+
+// InstructorURL opens the page with names and controls.
+func (b *Board) InstructorURL() string { return b.RoomURL() + "/?token=" + b.room.Token }
+
+// JoinCommand is what a learner types, in any shell.
+func (b *Board) JoinCommand() string {
+	address := b.RoomURL()
+	if strings.Contains(address, "[") {
+		address = `"` + address + `"`
+	}
+	return fmt.Sprintf(`loopbook lab --join %s --name "%s"`, address, namePlaceholder())
+}
+
+// IsLocal reports whether only this machine can use the board's URL.
+func (b *Board) IsLocal() bool {
+	u, err := url.Parse(b.URL)
+	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+}

@@ -1,0 +1,128 @@
+package board
+
+import (
+	"html/template"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopbook/loopbook/internal/board/report"
+)
+
+// A grid has each learner against each exercise. It is cut into as many blocks, side
+// by side, as give the largest type.
+type grid struct {
+	Columns       []column
+	Blocks        [][]row
+	Width, Height float64 // in ems, from which the style sheet finds the size of the type
+	Dense         bool
+}
+
+type column struct {
+	Key, Title    string
+	Number        int // in its notebook
+	InHand, First bool
+}
+
+type row struct {
+	Name  string
+	Index int // among the room's learners
+	Away  bool
+	Cells template.HTML
+}
+
+// A cell is a mark as it is shown.
+type cell struct {
+	Look     string
+	Minutes  int
+	Hints    int
+	Solution bool
+}
+
+// Description is the cell in words, for a tooltip or a screen reader.
+func (c cell) Description() string {
+	return strings.TrimSpace(standing(c.Look, c.Minutes) + " " + helpTaken(c.Hints, c.Solution))
+}
+
+// Dots has one for each hint.
+func (c cell) Dots() string { return strings.Repeat("•", min(c.Hints, 4)) }
+
+// The looks of a cell, which are its classes in the style sheet.
+const (
+	lookOpen    = "open"
+	lookPassed  = "passed"
+	lookFailing = "failing"
+	lookLong    = "long"
+	lookGuessed = "guessed"
+)
+
+func cellOf(m *mark, secret bool) cell {
+	if m == nil {
+		return cell{Look: lookOpen}
+	}
+	c := cell{Look: lookOpen, Hints: m.Hints, Solution: m.Solution}
+	switch {
+	case m.Status == report.Passed:
+		c.Look = lookPassed
+	case m.Struggling && m.Stuck >= longStuck:
+		c.Look, c.Minutes = lookLong, int(m.Stuck.Minutes())
+	case m.Struggling:
+		c.Look, c.Minutes = lookFailing, int(m.Stuck.Minutes())
+	case m.Status == report.Failed:
+		c.Look = lookFailing
+	}
+	if secret && c.Look != lookOpen && m.Last.Guess != "" {
+		c.Look, c.Minutes = lookGuessed, 0
+	}
+	return c
+}
+
+func (r *room) grid(exercises []report.Exercise, inHand string, learners []*learner, names map[*learner]string, now time.Time) grid {
+	var g grid
+	var secret []bool
+	for i, e := range exercises {
+		c := column{Key: e.Key(), Title: e.Title, Number: 1, InHand: e.Key() == inHand}
+		if i > 0 && e.Notebook == exercises[i-1].Notebook {
+			c.Number = g.Columns[i-1].Number + 1
+		}
+		c.First = c.Number == 1
+		g.Columns, secret = append(g.Columns, c), append(secret, r.isSecret(e))
+	}
+	drawn := map[cell]template.HTML{} // a large room has thousands of cells, of a few dozen kinds
+	rows := make([]row, len(learners))
+	for i, l := range learners {
+		var cells strings.Builder
+		for j, column := range g.Columns {
+			c := cellOf(l.Marks[column.Key], secret[j])
+			if drawn[c] == "" {
+				drawn[c] = render("cell", c)
+			}
+			cells.WriteString(string(drawn[c]))
+		}
+		rows[i] = row{names[l], slices.Index(r.Learners, l), l.isAway(now), template.HTML(cells.String())}
+	}
+	g.layOut(rows)
+	return g
+}
+
+// layOut goes by the sizes in page.css, and the shape of the grid's place on a 16:9 screen.
+func (g *grid) layOut(rows []row) {
+	const aspect, rowHeight = 1.7, 1.5
+	const widest = 130 // in ems; past that the type would be too small, so the grid scrolls
+	nameWidth, cellWidth := 9.0, 2.5
+	if g.Dense = len(rows) > 60 || len(g.Columns) > 20; g.Dense {
+		nameWidth, cellWidth = 7.0, 1.5
+	}
+	blockWidth := nameWidth + cellWidth*float64(len(g.Columns)) + 1
+	perBlock := 0
+	for blocks := 1; blocks <= len(rows); blocks++ {
+		n := (len(rows) + blocks - 1) / blocks
+		width, height := float64(blocks)*blockWidth, float64(n+1)*rowHeight
+		if blocks == 1 || width <= widest && max(width/aspect, height) < max(g.Width/aspect, g.Height) {
+			perBlock, g.Width, g.Height = n, width, height
+		}
+	}
+	if perBlock > 0 {
+		g.Blocks = slices.Collect(slices.Chunk(rows, perBlock))
+	}
+}
