@@ -283,6 +283,27 @@ def assert_ended(processes):
     wait_for(lambda: all(map(ended, processes)), "the processes to end")
 
 
+def test_python_and_its_programs_end_with_the_kernel(kernel):
+    kernel.value("1")
+    assert len(kernel.processes()) == 2, "only a Python cell starts Python"
+    kernel.value("%%python\nimport subprocess\nchild = subprocess.Popen(['sleep', '1000'])")
+    kernel.await_text(kernel.channels.execute("%%python\nprint('begun')\n10 ** 10 ** 10"), "begun")
+    processes = kernel.processes()
+    assert "sleep" in [process.name() for process in processes]
+    processes[0].kill()
+    assert_ended(processes)
+
+
+def test_pythons_programs_print_in_order_and_heed_stop(kernel):
+    result = kernel.run("%%python\nimport os\nfor i in range(20):\n print('a'); os.write(1, b'b\\n'); os.system('echo c')")
+    assert result.stdout.split() == list("abc") * 20
+    request = kernel.channels.execute("%%python\nos.system('echo begun; exec sleep 1000')")
+    kernel.await_text(request, "begun")
+    kernel.stop()
+    kernel.finish(request)
+    assert kernel.value("%%python\ni") == "19"
+
+
 def test_no_worker_outlives_kill_9(kernel):
     kernel.begin("for {}")
     processes = kernel.processes()

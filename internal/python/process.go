@@ -43,6 +43,7 @@ type message struct {
 type process struct {
 	version, program string
 	command          *exec.Cmd
+	group            child.Group
 	console          Console
 	messages         chan message  // all but printed text; closed when Python has ended
 	ended            chan struct{} // closed before that
@@ -67,6 +68,9 @@ func start(program string, console Console) (*process, error) {
 	}
 	p.command.Dir, p.command.Stdout, p.command.Stderr = console.Folder, realStdout, realStderr
 	in, out, err := child.Inherit(p.command, theirRequests, theirReplies)
+	if err == nil {
+		p.group, err = child.NewGroup(p.command)
+	}
 	if err == nil {
 		p.command.Args = append(p.command.Args, strconv.Itoa(int(in)), strconv.Itoa(int(out)))
 		started := make(chan error)
@@ -113,12 +117,14 @@ func (p *process) attend(started chan<- error, replies *os.File) {
 	defer runtime.UnlockOSThread()
 	err := p.command.Start()
 	if started <- err; err != nil {
+		p.group.End()
 		return
 	}
 	_ = p.command.Wait() // its ProcessState says how it ended
+	p.group.End()
 	_ = p.requests.Close()
 	close(p.ended)
-	// A forked child may hold the pipe open. Windows has no deadline for a pipe, and no fork.
+	// A forked child that has left the group may hold the pipe open. Windows has no deadline for a pipe, and no fork.
 	_ = replies.SetReadDeadline(time.Now().Add(time.Second))
 }
 
@@ -160,7 +166,7 @@ func (p *process) answer(question message, value any) {
 
 // interrupt raises KeyboardInterrupt. A real signal also reaches native code that holds the interpreter's lock.
 func (p *process) interrupt() {
-	if p.command.Process.Signal(os.Interrupt) != nil {
+	if p.group.Interrupt() != nil {
 		go p.send(map[string]any{"Kind": "stop"})
 	}
 }

@@ -73,7 +73,8 @@ var habits = sync.OnceValue(func() []habit {
 	add(start+`(def|function|fn)\s+[\pL_][\pL_\d]*\s*\(`, "a Go function starts with func and has typed parameters: func add(a, b int) int { return a + b }")
 	add(`(?:^|[{};=])\s*(yield)\s+(?:[\d"]|[\pL_][\pL_\d]*(?:[^(\pL_\d]|$)|[\pL_]+\(.*\)\s*$)`,
 		"yield is no keyword in Go, but a function that a generator is given: func count(yield func(int) bool) { yield(1) }")
-	add(`^\s*(import)\s+asyncio\b`, "Go has no asyncio. Its part is played by the package loop, which needs no import: loop.Run(loop.Gather(ping, pong))")
+	add(`^\s*(import)\s+asyncio\b`, "Go has no asyncio. Its part is played by the package loop, which needs no import: loop.Run(loop.Gather(ping, pong)). "+
+		"To run this cell as Python, make %%python its first line")
 	add(`^\s*(from\s+\S+\s+import\b|import\s+[\pL_][\pL_\d./, ]*$)`, `Go imports whole packages, by a quoted path: import "math/rand". Here the standard library needs no import`)
 	add(`^\s*(class)\s+\S+.*[:{]\s*$`, "Go has no classes. Declare a type, then its methods: type Task struct{ name string }; func (t *Task) Run() { ... }")
 	add(`^\s*(@)\pL`, "Go has no decorators: pass the function to its wrapper, as in f = wrap(f)")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/cell"
 )
 
@@ -48,6 +49,9 @@ func (c *change) parse() []problem {
 		c.statements = p.newPiece(0, statements, c.importsFor(statements, p.declared, nil), "func _() {", "}")
 	}
 	if p.problems != nil {
+		if at := strayPython.FindStringSubmatchIndex(c.origin.text); at != nil {
+			return []problem{{c.origin, at[2], python.Command + " must be the cell's first line, with no comment or code above it"}}
+		}
 		if offset, message, ok := cell.Advice(c.origin.text); ok {
 			return []problem{{c.origin, offset, message}}
 		}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/loopbook/loopbook/internal/python"
@@ -10,6 +11,9 @@ import (
 
 // NoPython is the name of a Python cell's failure where there is no Python.
 const NoPython = "no Python"
+
+// strayPython finds the command in a cell that was taken for Go.
+var strayPython = regexp.MustCompile(`(?m)^[ \t]*(` + python.Command + `)\b`)
 
 func (s *Session) runPython(scope *rt.Scope, from *origin) Outcome {
 	c, err := python.Parse(from.name, from.text)

@@ -2,12 +2,8 @@ package worker
 
 import (
 	"os"
-	"runtime"
-	"strconv"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/internal/python/pythontest"
@@ -63,25 +59,6 @@ func TestASecondStopEndsOnlyPython(t *testing.T) {
 	}
 	if got := valueOf(t, s, jobOf("kept")); got != "7" {
 		t.Errorf("kept is %s", got)
-	}
-}
-
-func TestPythonEndsWithItsWorker(t *testing.T) {
-	pythontest.Need(t)
-	if runtime.GOOS == "windows" {
-		t.Skip("it has no signal that asks whether a process lives")
-	}
-	s := startReal(t)
-	pid, _ := strconv.Atoi(valueOf(t, s, jobOf("%%python\nimport os\nos.getpid()")))
-	s.Close()
-	p, _ := os.FindProcess(pid)
-	for deadline := time.Now().Add(hung); p.Signal(syscall.Signal(0)) == nil; time.Sleep(time.Millisecond) {
-		if stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat"); strings.Contains(string(stat), ") Z ") {
-			return // it has ended, in a container that reaps no orphans
-		}
-		if time.Now().After(deadline) {
-			t.Fatal("Python lives on")
-		}
 	}
 }
 

@@ -59,7 +59,7 @@ class Session:
                 self.link.stoppable = True
                 self.link.tell("started")
                 value = self.evaluate(cell)
-                return {} if value is None else {"Text": repr(value)[:MAX_TEXT]}
+                return {} if value is None else {"Text": clipped(repr(value))}
             finally:
                 self.link.stoppable = False
         except SystemExit as error:
@@ -98,6 +98,10 @@ class Session:
             if ours:
                 self.loop.run_until_complete(asyncio.wait(ours))
             raise
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= MAX_TEXT else f"{text[:MAX_TEXT]}… ({len(text) - MAX_TEXT:,} more characters are left out)"
 
 
 def compile_cell(source: str, name: str) -> tuple[CodeType, bool]:

@@ -44,7 +44,8 @@ def report(error: BaseException) -> str:
     parts = [whole]
     while parts:
         part = parts.pop()
-        theirs = [frame for frame in part.stack if not frame.filename.startswith("<loopbook")]
+        stack = _up_to_our_work(part.stack) if isinstance(error, KeyboardInterrupt) else part.stack
+        theirs = [frame for frame in stack if not _is_ours(frame)]
         in_cells = [i for i, frame in enumerate(theirs) if frame.filename in _cells]
         if not in_cells and isinstance(error, SyntaxError):
             theirs = []
@@ -52,6 +53,16 @@ def report(error: BaseException) -> str:
         part.stack[:] = [frame for i, frame in enumerate(theirs) if i > last or not _is_plumbing(frame.filename)]
         parts += [other for other in (part.__cause__, part.__context__, *(getattr(part, "exceptions", None) or ())) if other]
     return "\n".join(["".join(whole.format()).rstrip(), *getattr(error, "_loopbook_waits", ())])
+
+
+def _is_ours(frame: traceback.FrameSummary) -> bool:
+    return frame.filename.startswith("<loopbook")
+
+
+def _up_to_our_work(stack: list[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
+    """Stop may come in a library that we have called on the learner's behalf, as json in a print."""
+    last = max((i for i, frame in enumerate(stack) if frame.filename in _cells), default=0)
+    return stack[: next((i for i, frame in enumerate(stack) if i >= last and _is_ours(frame)), None)]
 
 
 def _is_plumbing(path: str) -> bool:

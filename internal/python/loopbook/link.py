@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import io
 import itertools
 import json
 import os
+import select
 import signal
 import sys
 import threading
@@ -17,6 +19,21 @@ from typing import Any, BinaryIO
 from loopbook import frames
 
 Message = dict[str, Any]
+PIECE = 1 << 16  # as much as a pipe holds
+
+utf8_decoder = functools.partial(codecs.getincrementaldecoder("utf-8"), "replace")
+
+
+def encode(kind: str, **facts: Any) -> bytes:
+    return json.dumps({"Kind": kind, **facts}).encode() + b"\n"
+
+
+def capture(descriptor: int) -> io.FileIO:
+    """Points descriptor at a pipe, and returns its other end, which never blocks."""
+    reader, writer = os.pipe()  # writer stays open, so the pipe has no end even if a cell closes descriptor
+    os.dup2(writer, descriptor)
+    os.set_blocking(reader, False)
+    return io.FileIO(reader)
 
 
 class Link:
@@ -31,20 +48,28 @@ class Link:
         self._sender: int | None = None
         self._unsent: list[bytes] = []
         self._stop_is_due = False
+        self._raw: io.FileIO | None = None  # what a subprocess or native code writes to descriptor 1
+        self._raw_decoder = utf8_decoder()
         if sys.platform != "win32":
             os.register_at_fork(after_in_child=self._leave)
+            self._raw = capture(1)
+            threading.Thread(target=self._forward, args=[self._raw], name="loopbook", daemon=True).start()
         threading.Thread(target=self._receive, name="loopbook", daemon=True).start()
 
     def tell(self, kind: str, **facts: Any) -> None:
-        line = json.dumps({"Kind": kind, **facts}).encode() + b"\n"
-        if self.forked:
-            return
+        if not self.forked:
+            self._send(encode(kind, **facts))
+
+    def _send(self, line: bytes) -> None:
+        """Sends what has been written to descriptor 1 first, which keeps the two in order."""
         with self._sending:
             self._unsent.append(line)
             if self._sender:  # a finalizer or a signal handler prints in the middle of a message
                 return
             try:
                 self._sender = threading.get_ident()
+                if raw := self._raw and self._raw.read(PIECE):
+                    self._unsent.insert(0, encode("stdout", Text=self._raw_decoder.decode(raw)))
                 while self._unsent:
                     self._replies.write(self._unsent.pop(0))
                     self._replies.flush()
@@ -78,6 +103,10 @@ class Link:
                 self.cells.put(message)
         os._exit(0)  # the kernel is gone, however it ended
 
+    def _forward(self, raw: io.FileIO) -> None:
+        while select.select([raw], [], []):
+            self._send(b"")
+
     def _leave(self) -> None:
         self.forked = True
 
@@ -89,7 +118,7 @@ class Output(io.RawIOBase):
         self.name = f"<{name}>"
         self.listener: Callable[[str], None] | None = None
         self._link, self._kind, self._number = link, name, number
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._decoder = utf8_decoder()
 
     def writable(self) -> bool:
         return True
@@ -103,9 +132,9 @@ class Output(io.RawIOBase):
     def write(self, data: Any) -> int:
         if self._link.forked:
             return os.write(self._number, data)
-        text, piece = self._decoder.decode(bytes(data)), 1 << 16
-        for start in range(0, len(text), piece):
-            self._link.tell(self._kind, Text=text[start : start + piece])
+        text = self._decoder.decode(bytes(data))
+        for start in range(0, len(text), PIECE):
+            self._link.tell(self._kind, Text=text[start : start + PIECE])
         if self.listener:
             self.listener(text)
         return len(data)
