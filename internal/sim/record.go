@@ -21,6 +21,7 @@ type recorder struct {
 	inTurn    *G // whose turn the events have begun, and not yet ended
 	line      []byte
 	endErr    error
+	race      *trace.Event // told after the access that makes it
 	// Events are held back until it is known which variables have raced.
 	events   []heldEvent
 	released bool
@@ -66,6 +67,10 @@ func (r *Run) describe(o *object) trace.Object {
 func (r *Run) records() bool { return r.Trace != nil && !r.over }
 
 func (r *Run) emit(e trace.Event) {
+	if race := r.race; race != nil {
+		r.race = nil
+		r.emit(*race)
+	}
 	if r.records() {
 		e.Turn, e.Time = r.turns, r.now
 		if len(r.events) < trace.DefaultLimit && !r.released {
@@ -254,10 +259,13 @@ func (r *Run) flushLine(g *G) {
 
 func (r *Run) recordRace(f *Finding) {
 	var accesses []trace.Access
+	if !r.records() {
+		return
+	}
 	for _, a := range f.Race {
 		accesses = append(accesses, trace.Access{Task: a.TaskRef, Pos: a.Pos, Name: a.What, Writes: a.Writes})
 	}
-	r.emit(trace.Event{Kind: trace.Raced, Task: f.Race[1].ID, Pos: f.Race[1].Pos, Accesses: accesses})
+	r.race = &trace.Event{Kind: trace.Raced, Task: f.Race[1].ID, Pos: f.Race[1].Pos, Accesses: accesses}
 }
 
 // recordConclusion ends the trace. f is the deadlock or the leak, if there is one.

@@ -98,7 +98,7 @@ func (p *program) position(made []int) (*position, error) {
 		understood = understood && p.racy[site]
 	}
 	if understood {
-		at.key = by.key(result.Steps)
+		at.key = by.key(result.Steps[:min(len(result.Steps), by.steps)])
 	}
 	return at, nil
 }
@@ -110,18 +110,18 @@ type player struct {
 	random  *rand.Rand // makes them all, in a rehearsal
 	offered []move
 
-	steps  int           // how many have begun
+	steps  int           // how many have begun, up to the end of the program
 	values map[int][]int // what was chosen within each
 }
 
 // Next implements [sim.Strategy].
 func (p *player) Next(r *sim.Run) *sim.G {
-	p.steps++
-	if r.Over() {
-		return r.Usual()
-	}
 	enabled := slices.Clone(r.Enabled())
 	slices.SortFunc(enabled, func(a, b *sim.G) int { return cmp.Compare(uint(a.ID-1), uint(b.ID-1)) }) // the clock last
+	if r.Over() {
+		return inRotation(r, enabled)
+	}
+	p.steps++
 	if i := slices.IndexFunc(enabled, isUnnoticed); i >= 0 {
 		return enabled[i]
 	}
@@ -136,6 +136,14 @@ func (p *player) Next(r *sim.Run) *sim.G {
 		p.offered = append(p.offered, move{task: g.ID, label: func(name string) string { return sayOperation(name, op, writes) }})
 	}
 	return nil
+}
+
+// inRotation picks those who run on unheard, in an order that does not depend on the way to the end.
+func inRotation(r *sim.Run, enabled []*sim.G) *sim.G {
+	if r.ClockIsDue() {
+		return enabled[len(enabled)-1]
+	}
+	return enabled[max(0, slices.IndexFunc(enabled, func(g *sim.G) bool { return g.ID > r.Last().ID }))]
 }
 
 // isUnnoticed reports whether nothing is lost by letting g take its next step at once.

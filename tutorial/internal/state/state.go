@@ -159,7 +159,7 @@ func (s *State) wake(e *trace.Event) {
 
 func (s *State) change(e *trace.Event) {
 	o := s.see(e.Object)
-	if o == nil || e.Change == trace.Acquired {
+	if o == nil || e.Change == trace.Acquired || e.Change == trace.Shared {
 		return
 	}
 	o.change, o.changed = e.Change, s.steps
@@ -168,7 +168,7 @@ func (s *State) change(e *trace.Event) {
 		o.Values = []*trace.Event{e}
 	case o.Kind == trace.Channel && e.Change == trace.Put:
 		o.Values = append(o.Values, e)
-	case o.Kind == trace.Channel && e.Change == trace.Got && len(o.Values) > 0:
+	case o.Kind == trace.Channel && e.Change == trace.Got && len(o.Values) > o.Level: // or else it was there before the run
 		o.Values = o.Values[1:]
 	}
 }

@@ -22,11 +22,11 @@ func (r *run) story() *Story { return r.assemble(r.shorten) }
 
 func (r *run) assemble(shorten func([]span) []span) *Story {
 	a := &assembler{wording: wording{r, state.New()}, lanes: map[int]int{}, alarms: map[int]int{}, Story: &Story{
-		Title: r.title, Duration: r.duration, Ending: r.sayEnding(), Bad: r.ending.err != nil || len(r.events) == 0, Verdict: r.verdict,
+		Title: r.title, Duration: r.duration, Ending: r.sayEnding(), Bad: r.ending.isBad() || len(r.events) == 0, Verdict: r.verdict,
 		Goroutines: r.goroutines,
 	}}
 	if r.goroutines {
-		a.Caveat, a.Bad = sayOneOrder(), a.Bad || r.ending.leak != ""
+		a.Caveat = sayOneOrder()
 	}
 	for lane, actor := range r.chooseLanes() {
 		a.lanes[actor], a.Lanes = lane, append(a.Lanes, r.name(actor))
@@ -84,6 +84,9 @@ func (a *assembler) step(s span, next int) Step {
 	}
 	if step.InLane() {
 		step.Did = a.did(first)
+	}
+	if a.goroutines && step.Kind == Turn && a.isSwitchedAfter(first) {
+		step.Did = append(step.Did, saySwitched())
 	}
 	step.Panels, step.Levels = a.panels(linesBefore), make([]Level, len(a.gauges))
 	for i, p := range a.gauges {

@@ -50,6 +50,9 @@ func newCast(events []trace.Event) *cast {
 		}
 	}
 	for i, name := range numbered(names) {
+		if c.goroutines && name != names[i] { // by the number that reports give it
+			name = fmt.Sprintf("%s #%d", names[i], tasks[i])
+		}
 		c.tasks[tasks[i]] = name
 	}
 	names = nil

@@ -14,7 +14,12 @@ type ending struct {
 	err      error
 	deadlock string // who waited for what, if it came to that
 	leak     string // the same, of the goroutines that could never have ended
+	endless  string // the same, of a program that would have gone on for ever
+	race     *trace.Event
+	cutOff   []int // the goroutines that the end of the program caught on their way
 }
+
+func (e ending) isBad() bool { return e.err != nil || e.leak != "" || e.race != nil }
 
 func (n *narrator) end(e *trace.Event) {
 	if errors.Is(e.Err, loop.ErrInterrupted) || errors.Is(e.Err, loop.ErrStopped) {
@@ -26,7 +31,12 @@ func (n *narrator) end(e *trace.Event) {
 		}
 	}
 	if n.goroutines && n.ending.deadlock == "" {
-		n.ending.leak = wording{n.run, n.state}.leak(e.Blocked)
+		n.ending.leak = wording{n.run, n.state}.fates(e.Blocked)
+		for _, t := range n.state.Tasks {
+			if !t.Ended() {
+				n.ending.cutOff = append(n.ending.cutOff, t.ID)
+			}
+		}
 	}
 	n.clock.follow(e.Time, 0)
 	n.ending.over, n.ending.err, n.origin = true, e.Err, nil

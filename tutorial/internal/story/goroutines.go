@@ -27,7 +27,7 @@ func (n *narrator) share(e *trace.Event) {
 		return
 	}
 	d := deed{verb: verb(e.Change), about: p.ID, events: []*trace.Event{e}, count: 1}
-	if o := n.state.Object(p.ID); p.Kind == trace.Channel && e.Change == trace.Got && o != nil && len(o.Values) > 0 {
+	if o := n.state.Object(p.ID); p.Kind == trace.Channel && e.Change == trace.Got && o != nil && len(o.Values) > e.Object.Level {
 		d.sent = o.Values[0]
 	}
 	b.deeds = append(b.deeds, d)
@@ -51,12 +51,35 @@ func (b *beat) handsOverTo(task int) bool {
 	return slices.ContainsFunc(b.wakes[max(0, len(b.wakes)-1):], func(w wake) bool { return w.carries && w.task == task })
 }
 
-// selected hears which case won.
+// selected hears which case won. A goroutine that was waiting tells of it in its next turn.
 func (n *narrator) selected(e *trace.Event) {
-	if b := n.current; b != nil && b.actor == e.Task {
-		b.do(selects, len(b.deeds), e)
-		n.mark(markSelected(e.Count))
+	b := n.current
+	if b == nil || b.actor != e.Task {
+		n.won[e.Task] = e
+		return
 	}
+	b.do(selects, len(b.deeds), e)
+	n.mark(markSelected(e.Count))
+}
+
+func (n *narrator) raced(e *trace.Event) {
+	if n.ending.race = e; n.current != nil {
+		n.current.do(races, 0, e)
+		n.current.problem(markRace())
+	}
+}
+
+// isEndless reports whether some of the goroutines that never end do not wait either.
+func isEndless(stuck []trace.Blocked) bool {
+	return slices.ContainsFunc(stuck, func(b trace.Blocked) bool { return b.Wait.Kind == "" })
+}
+
+// isSwitchedAfter reports whether another goroutine runs next, although b's could go on.
+func (r *run) isSwitchedAfter(b *beat) bool {
+	if b.last == nil || b.last.Wait.Kind != trace.ForTurn || b.index+1 == len(r.beats) {
+		return false
+	}
+	return r.beats[b.index+1].Kind == Turn && r.beats[b.index+1].actor != b.actor
 }
 
 func (n *narrator) mark(text string) {

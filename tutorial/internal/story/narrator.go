@@ -34,16 +34,21 @@ type narrator struct {
 
 	known    map[int]bool
 	pausedAt map[int]loop.Position
+	won      map[int]*trace.Event // the cases that have ended goroutines' waits, until those run
 	notes    int
 }
 
 func newNarrator(r *run) *narrator {
-	return &narrator{run: r, state: state.New(), known: map[int]bool{}, pausedAt: map[int]loop.Position{}}
+	return &narrator{run: r, state: state.New(), known: map[int]bool{}, pausedAt: map[int]loop.Position{}, won: map[int]*trace.Event{}}
 }
 
 func (n *narrator) hear(index int) {
 	n.event = index
 	e := &n.events[index]
+	if b := n.current; b != nil && index == n.boundary { // a choice in the middle of a turn
+		b.to, n.current = index, n.add(Turn, b.actor)
+		n.origin = n.current
+	}
 	if e.Kind != trace.Idle && e.Kind != trace.Warned {
 		n.passTime(e)
 	}
@@ -58,6 +63,11 @@ func (n *narrator) hear(index int) {
 	case trace.Idle:
 		n.idle, n.origin = true, nil
 	case trace.Deadlocked:
+		if n.goroutines && isEndless(e.Blocked) {
+			n.endTurn(0)
+			n.ending.endless = wording{n.run, n.state}.fates(e.Blocked)
+			break
+		}
 		n.add(Stuck, 0)
 		n.ending.deadlock = wording{n.run, n.state}.deadlock()
 	case trace.TimerFired:
@@ -82,6 +92,8 @@ func (n *narrator) hear(index int) {
 		n.change(e)
 	case trace.Selected:
 		n.selected(e)
+	case trace.Raced:
+		n.raced(e)
 	case trace.Polled:
 		n.poll(e)
 	case trace.Printed:
@@ -129,7 +141,7 @@ func (n *narrator) passTime(e *trace.Event) {
 	case n.idle:
 		n.clock.jump(e.Time)
 	}
-	if n.idle && n.clock.now > before {
+	if (n.idle || n.goroutines) && n.clock.now > before {
 		b := n.add(Idle, 0)
 		if b.Start = before; e.Kind != trace.Printed {
 			b.cause = cause
@@ -227,6 +239,10 @@ func (n *narrator) begin(e *trace.Event) {
 	b.Turns, b.resumes = 1, n.pausedAt[actor]
 	b.quiet = e.Kind == trace.TaskResumed && e.Err == nil && !n.goroutines
 	n.current, n.origin = b, b
+	if won := n.won[actor]; won != nil {
+		delete(n.won, actor)
+		n.selected(won)
+	}
 }
 
 func (n *narrator) pause(e *trace.Event) {

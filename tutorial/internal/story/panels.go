@@ -18,12 +18,12 @@ const (
 // panels lists the state. The step that it ends began after so many lines.
 func (w wording) panels(linesBefore int) *Panels {
 	s := w.state
-	timers, waiting, ready := w.nextTimers(), s.Waiting(), w.ready()
+	timers, waiting, ready, objects := w.nextTimers(), s.Waiting(), w.ready(), w.listed()
 	p := &Panels{
 		Ready:   list(len(s.Ready), func(i int) string { return w.readyItem(ready[i]) }),
 		Timers:  list(len(s.Pending), func(i int) string { return w.timerItem(timers[i]) }),
 		Waiting: list(len(waiting), func(i int) string { return w.waitingItem(waiting[i]) }),
-		Shared:  list(len(s.Objects), func(i int) string { return w.sharedItem(s.Objects[i]) }),
+		Shared:  list(len(objects), func(i int) string { return w.sharedItem(objects[i]) }),
 	}
 	earlier := 0
 	if len(s.Output) > maxOutput {
@@ -35,6 +35,14 @@ func (w wording) panels(linesBefore int) *Panels {
 	}
 	p.NewLines = len(s.Output) - max(earlier, linesBefore)
 	return p
+}
+
+// listed leaves out the objects of goroutines that have no state to tell, such as a timer's channel.
+func (w wording) listed() []*state.Object {
+	return slices.DeleteFunc(slices.Clone(w.state.Objects), func(o *state.Object) bool {
+		isTimer := o.Kind == trace.Channel && o.Capacity > 0 && !o.Closed && !w.objects[o.ID].sentTo
+		return w.goroutines && (isTimer || o.Kind == trace.Once || o.Kind == trace.Condition)
+	})
 }
 
 // ready lists goroutines by age, lest their order be taken for that of a queue.

@@ -82,6 +82,7 @@ const (
 	ends          verb = "ends"
 	isStopped     verb = "is stopped"
 	selects       verb = "selects"
+	races         verb = "races"
 )
 
 func (b *beat) do(v verb, about int, e *trace.Event) {

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,9 @@ type Actor struct {
 	At     host.Position
 }
 
+// maxSaid is how many turns are told after one choice.
+const maxSaid = 8
+
 // Stand tells how a run stands after its events so far. Those from since on follow the last choice.
 func Stand(events []trace.Event, since int) *Standing {
 	r := &run{dues: map[int]time.Duration{}, untimed: true, boundary: since}
@@ -37,6 +41,7 @@ func Stand(events []trace.Event, since int) *Standing {
 	a := &assembler{wording: wording{r, state.New()}}
 	a.hearUntil(since)
 	s, linesBefore := &Standing{Goroutines: r.goroutines}, len(a.state.Output)
+	speaker := 0
 	for _, b := range r.beats {
 		if b.from < since || b.Kind == Idle && !r.goroutines {
 			continue
@@ -44,19 +49,27 @@ func Stand(events []trace.Event, since int) *Standing {
 		a.hearUntil(b.from)
 		why := a.why(b)
 		a.hearUntil(b.to)
-		if r.goroutines && b.Kind == Turn { // the reader knows who picked it
-			why = sayRuns(r.name(b.actor))
+		did := a.did(b)
+		switch {
+		case !r.goroutines || b.Kind != Turn:
+			s.Said, speaker = append(s.Said, strings.Join(append([]string{why}, did...), " ")), 0
+		case len(did) == 0:
+		case b.actor == speaker && b.Turns > 0 && len(s.Said[len(s.Said)-1]) < 2*textWidth:
+			s.Said[len(s.Said)-1] += " " + strings.Join(did, " ")
+		default: // the reader knows who picked it
+			s.Said, speaker = append(s.Said, strings.Join(append([]string{sayRuns(r.name(b.actor))}, did...), " ")), b.actor
 		}
-		s.Said = append(s.Said, strings.Join(append([]string{why}, a.did(b)...), " "))
 	}
-	s.Said = list(len(s.Said), func(i int) string { return s.Said[i] })
+	if n := len(s.Said); n > maxSaid {
+		s.Said = slices.Replace(s.Said, maxSaid/2, n-maxSaid/2, sayStepsLeftOut())
+	}
 	a.hearUntil(len(events))
 	s.Panels = a.panels(linesBefore)
 	for _, t := range a.state.Tasks {
 		s.Actors = append(s.Actors, a.actor(t, n.pausedAt[t.ID]))
 	}
 	if r.ending.over {
-		s.Ending, s.Bad = r.sayEnding(), r.ending.err != nil || r.ending.leak != ""
+		s.Ending, s.Bad = r.sayEnding(), r.ending.isBad()
 	}
 	return s
 }

@@ -62,13 +62,24 @@ func Describe(stories ...*Story) string {
 }
 
 func (r *run) sayEnding() string {
+	if race := r.ending.race; race != nil && r.ending.over {
+		return r.sayEnd() + " " + r.sayRace(race)
+	}
+	return r.sayEnd()
+}
+
+func (r *run) sayEnd() string {
 	switch e, at := r.ending, Time(r.duration); {
 	case len(r.events) == 0 && !r.partial:
 		return say("Nothing has been recorded. Run a program with the option loop.Record(trace) first.")
 	case !e.over:
 		return say("The run has not ended.")
 	case e.leak != "":
-		return say("The program ends at %s, and leaks what could never go on: %s.", at, e.leak)
+		return say("The program ends at %s. Had it gone on, there would be a leak: %s.", at, e.leak)
+	case e.endless != "":
+		return say("The program would never end: %s.", e.endless)
+	case e.err == nil && e.cutOff != nil:
+		return say("The program ends at %s, and does not wait for %s.", at, some(r.names(e.cutOff), len(e.cutOff)))
 	case e.err == nil:
 		return say("The run ends at %s.", at)
 	case errors.Is(e.err, loop.ErrInterrupted):
@@ -102,6 +113,8 @@ func saySkipped(turns int) string {
 	}
 	return say("The picture leaves out %s here.", countTurns(turns))
 }
+
+func sayStepsLeftOut() string { return say("Some steps are left out here.") }
 
 func saySkippedLines(n int) string { return say("They print %s.", countLines(n)) }
 

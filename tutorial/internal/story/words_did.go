@@ -66,6 +66,8 @@ func (w wording) deed(b *beat, d deed) string {
 		return say("It is stopped.")
 	case selects:
 		return w.saySelected(e)
+	case races:
+		return w.sayRace(e)
 	case ends:
 		return sayOutcome(b.Outcome, e.Err)
 	case pauses:

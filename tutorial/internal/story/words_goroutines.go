@@ -27,28 +27,46 @@ func (w wording) whyGoroutine(b *beat) string {
 	case Stuck:
 		return strings.TrimSpace(say("Deadlock: every goroutine waits, and nothing is left to wake one.") + " " + w.sayCycle())
 	case Idle:
+		if ready := w.others(0); ready != nil {
+			return say("The clock moves on by %s before %s can run, as it may on a busy machine.", Time(b.End-b.Start), some(w.names(ready), len(ready)))
+		}
 		return say("No goroutine can run, so the clock moves on by %s.", Time(b.End-b.Start))
 	case Aside:
 		return say("Some code runs that the scheduler does not control.")
 	default:
 	}
-	var others []int
+	t, name, others := w.state.Task(b.actor), w.name(b.actor), w.others(b.actor)
+	what := say("%s goes on.", name)
+	if t.Wait.Kind == "" {
+		what = say("%s starts.", name)
+	} else if t.Wait.Kind != trace.ForTurn {
+		what = say("%s has waited for %s, and goes on.", name, w.wait(t.Wait, nil, ""))
+	}
+	if others == nil {
+		return what + " " + say("No other goroutine can run.")
+	}
+	return what + " " + say("The scheduler picks it, though %s could run too.", some(w.names(others), len(others)))
+}
+
+// others returns the goroutines that can run, but for one.
+func (w wording) others(than int) (ids []int) {
 	for _, ready := range w.ready() {
-		if ready.Task != b.actor {
-			others = append(others, ready.Task)
+		if ready.Task != than {
+			ids = append(ids, ready.Task)
 		}
 	}
-	t, name := w.state.Task(b.actor), w.name(b.actor)
-	what := say("%s goes on", name)
-	if t.Wait.Kind == "" {
-		what = say("%s starts", name)
-	} else if t.Wait.Kind != trace.ForTurn {
-		what = say("%s has waited for %s, and goes on", name, w.wait(t.Wait, nil, ""))
+	return ids
+}
+
+func saySwitched() string { return say("It could go on, but the scheduler switches.") }
+func markRace() string    { return say("data race") }
+
+func (c *cast) sayRace(e *trace.Event) string {
+	first, second := c.name(e.Accesses[0].Task.ID), c.name(e.Task)
+	if name := tidy(e.Accesses[1].Name, nameWidth); name != "" {
+		return say("%s and %s have a data race on %s.", first, second, name)
 	}
-	if len(others) == 0 {
-		return say("%s: no other goroutine can run.", what)
-	}
-	return say("%s: the scheduler picks it, though %s could run too.", what, some(w.names(others), len(others)))
+	return say("%s and %s have a data race.", first, second)
 }
 
 func (w wording) sayCycle() string {
@@ -64,10 +82,14 @@ func (w wording) sayCycle() string {
 	}
 }
 
-func (w wording) leak(blocked []trace.Blocked) string {
+// fates says what becomes of goroutines that never end. Some may have begun after the last event.
+func (w wording) fates(blocked []trace.Blocked) string {
 	return strings.Join(list(len(blocked), func(i int) string {
-		name := cmp.Or(w.tasks[blocked[i].Task.ID], tidy(blocked[i].Task.Name, nameWidth))
-		return say("%s waits for %s", name, w.wait(blocked[i].Wait, nil, ""))
+		name := cmp.Or(w.tasks[blocked[i].Task.ID], tidy(blocked[i].Task.Name, nameWidth), w.unnamed(blocked[i].Task.ID))
+		if blocked[i].Wait.Kind == "" {
+			return say("%s goes on for ever", name)
+		}
+		return say("%s waits in vain for %s", name, w.wait(blocked[i].Wait, nil, ""))
 	}), "; ")
 }
 
@@ -86,6 +108,8 @@ func (w wording) goroutineWait(wait trace.Wait) string {
 		return say("a receiver on %s", object)
 	case kind == trace.ForRoom:
 		return say("room in %s", object)
+	case kind == trace.ForThread:
+		return say("something outside the program")
 	case kind == trace.ForReadLock:
 		return say("a read lock on %s", object)
 	case kind == trace.ForJoin:
@@ -124,8 +148,16 @@ func (w wording) goroutineChange(b *beat, d deed) string {
 		return w.channelChange(d, own)
 	case !own && e.Change == trace.Acquired:
 		return say("%s now holds %s.", w.name(e.Task), object)
+	case !own && e.Change == trace.Shared:
+		return say("%s now holds %s for reading.", w.name(e.Task), object)
 	case !own:
 		return ""
+	case kind == trace.Variable && e.Value == "" && e.Change == trace.Got:
+		return say("It reads %s.", object)
+	case kind == trace.Variable && e.Value == "":
+		return say("It writes %s.", object)
+	case e.Change == trace.Shared:
+		return say("It locks %s for reading.", object)
 	case kind == trace.Variable && e.Change == trace.Got:
 		return say("It reads %s from %s.", valueOf(e), object)
 	case kind == trace.Variable:

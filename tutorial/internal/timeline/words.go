@@ -19,6 +19,8 @@ func stretchLabels(step story.Step) []string {
 	switch d := story.Time(step.End - step.Start); {
 	case step.Kind == story.Stuck:
 		return []string{"deadlock"}
+	case step.Kind == story.Idle && slices.ContainsFunc(step.Tracks, func(t story.Track) bool { return t.State == story.Ready }):
+		return []string{fmt.Sprintf("a delay of %s", d), fmt.Sprintf("+%s", d)}
 	case step.Kind == story.Idle:
 		return []string{fmt.Sprintf("idle for %s", d), fmt.Sprintf("idle %s", d), "idle"}
 	case step.Turns == 0:
