@@ -71,3 +71,11 @@ def test_refresh_keeps_the_running_cell_and_the_variables(lab, tmp_path):
     lab.wait_until_open(name)
     lab.run_cell(1)
     assert lab.output(1).strip() == "42"
+
+
+def test_gofmt_rewrites_its_cell_and_a_table_keeps_text_as_text(lab, tmp_path):
+    text = r"<i>$a$ \(b\)"
+    open_cells(lab, tmp_path, "%%gofmt\nx:=1+  2", f"map[int]string{{1: `{text}`}}")
+    lab.run_all()
+    assert lab.js("return jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.getSource()") == "x := 1 + 2"
+    assert [field.text for field in lab.find_all(".jp-OutputArea td")] == ["key", "value", "1", text]

@@ -24,6 +24,18 @@ def test_papermill(tmp_path):
     assert outputs(tmp_path / "out.ipynb")[1][0].text == "got 42\n"
 
 
+def test_papermill_and_run_give_the_same_parameters(tmp_path):
+    declared, shown = 'ratio, name, waits := 0.5, "", []time.Duration{}', 'fmt.Printf("%v %q %v", ratio/2, name, waits)'
+    notebook = nbformat.read(write_notebook(tmp_path / "in.ipynb", declared, shown), as_version=4)
+    notebook.cells[0].metadata.tags = ["parameters"]
+    nbformat.write(notebook, tmp_path / "in.ipynb")
+    values = ["-p", "ratio", "3", "-p", "name", 'é "x"', "-y", "waits: [1s, 2m]"]
+    run("papermill", "--language", "python", tmp_path / "in.ipynb", tmp_path / "out.ipynb", *values)
+    ours = run(BINARY, "run", "--inplace", tmp_path / "in.ipynb", "-p", "ratio=3", "-p", 'name=é "x"', "-p", 'waits=["1s", "2m"]')
+    assert outputs(tmp_path / "out.ipynb")[2][0].text == ours.stdout.strip() == r'1.5 "é \"x\"" [1s 2m0s]'
+    nbformat.validate(nbformat.read(tmp_path / "in.ipynb", as_version=4))
+
+
 def test_papermill_reports_a_failing_cell(tmp_path):
     done = run("papermill", write_notebook(tmp_path / "in.ipynb", "missing()"), tmp_path / "out.ipynb", check=False)
     assert done.returncode != 0

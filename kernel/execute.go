@@ -26,16 +26,19 @@ func (k *kernel) execute(request *wire.Message) {
 	stopped := make(chan struct{})
 	k.setRunning(stopped)
 
-	var failure *eval.Failure
+	var outcome eval.Outcome
 	if err := parse(request, &content); err != nil {
 		k.publishStatus(request, "busy")
-		failure = refusal(err)
+		outcome.Failure = refusal(err)
 	} else {
-		failure = k.runCell(request, content, stopped)
+		outcome = k.runCell(request, content, stopped)
 	}
 
 	reply := object{"status": "ok", "payload": []object{}}
-	if failure == nil {
+	if outcome.Replacement != "" {
+		reply["payload"] = []object{{"source": "set_next_input", "text": outcome.Replacement, "replace": true}}
+	}
+	if failure := outcome.Failure; failure == nil {
 		reply["user_expressions"] = k.evaluate(content.UserExpressions, stopped)
 	} else {
 		reply = errorReply(failure)
@@ -58,12 +61,12 @@ func (k *kernel) setRunning(stopped chan struct{}) {
 	k.stopped = stopped
 }
 
-// runCell publishes all of a cell's messages up to its error, which it returns.
-func (k *kernel) runCell(request *wire.Message, content executeRequest, stopped <-chan struct{}) *eval.Failure {
+// runCell publishes all of a cell's messages up to its error.
+func (k *kernel) runCell(request *wire.Message, content executeRequest, stopped <-chan struct{}) eval.Outcome {
 	// A client that sees "busy" may press Stop at once, so Started publishes it.
 	job := worker.Job{Cell: eval.Cell{Source: content.Code}, Stopped: stopped, Started: func() { k.publishStatus(request, "busy") }}
 	if content.Silent {
-		return k.supervisor.Execute(job).Failure
+		return k.supervisor.Execute(job)
 	}
 	if content.StoreHistory {
 		k.count++
@@ -101,7 +104,7 @@ func (k *kernel) runCell(request *wire.Message, content executeRequest, stopped 
 	if content.StoreHistory {
 		k.history.add(k.count, content.Code, text)
 	}
-	return outcome.Failure
+	return outcome
 }
 
 // evaluate runs the expressions that a front end sends along with a cell.

@@ -32,6 +32,7 @@ raises-exception. A folder stands for all the notebooks under it.`,
 	flags := command.Flags()
 	flags.BoolVar(&runner.InPlace, "inplace", false, "save the outputs in the notebook; a run that fails changes nothing")
 	flags.BoolVar(&runner.AllowErrors, "allow-errors", false, "go on after a failing cell, and count it as no failure")
+	flags.StringArrayVarP(&runner.Parameters, "parameter", "p", nil, "give a name of the cell tagged parameters another value, as `NAME=VALUE`; may be repeated")
 	flags.DurationVar(&runner.CellTimeout, "cell-timeout", 0, "stop a cell after this `time`, such as 30s (default: never)")
 	return command
 }

@@ -14,3 +14,8 @@ func Inherit(cmd *exec.Cmd, in, out *os.File) (inNumber, outNumber uintptr, err 
 	dieWithParent(cmd.SysProcAttr)
 	return 3, 4, nil
 }
+
+// Killer returns a function that ends p, which leads a process group, and the programs that it starts.
+func Killer(p *os.Process) (kill func(), err error) {
+	return func() { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }, nil
+}

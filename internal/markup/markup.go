@@ -3,7 +3,7 @@
 // Two sanitizers stand in the way. JupyterLab's, in a notebook that is not
 // trusted, keeps most tags and inline styles. nbconvert's, which Lab's export
 // uses by default, drops every style, and shows all but a few tags as raw markup:
-// p, br, img, details and any table are among those. So an output keeps to the
+// p, br, img, details and th are among those. So an output keeps to the
 // tags that both allow, and must make sense without its styles.
 package markup
 
@@ -74,7 +74,7 @@ func Table(rows []Row) string {
 
 var (
 	tag          = regexp.MustCompile(`</?([a-zA-Z][\w-]*)[^>]*>`)
-	portableTags = []string{"a", "abbr", "b", "blockquote", "code", "div", "em", "i", "li", "ol", "pre", "span", "strong", "ul"}
+	portableTags = []string{"a", "abbr", "b", "blockquote", "code", "div", "em", "i", "li", "ol", "pre", "span", "strong", "table", "td", "tr", "ul"}
 )
 
 func width(content string) int {
@@ -89,4 +89,27 @@ func Check(content string) error {
 		}
 	}
 	return nil
+}
+
+// Data sets plain texts in a real table, which can be copied into a spreadsheet. The first row
+// and column are headings. It has no th, which nbconvert's sanitizer would show as raw markup.
+func Data(rows [][]string, note string) string {
+	var b strings.Builder
+	b.WriteString("<table>")
+	for i, row := range rows {
+		b.WriteString("<tr>")
+		for j, text := range row {
+			text = strings.ReplaceAll(Text(text), `\`, `<span>\</span>`) // \( begins a formula too
+			if i == 0 || j == 0 {
+				text = "<b>" + text + "</b>"
+			}
+			b.WriteString(`<td style="text-align:left;white-space:pre-wrap">` + text + "</td>")
+		}
+		b.WriteString("</tr>")
+	}
+	b.WriteString("</table>")
+	if note != "" {
+		b.WriteString("<div><i>" + Text(note) + "</i></div>")
+	}
+	return b.String()
 }

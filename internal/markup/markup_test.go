@@ -20,7 +20,7 @@ func TestATableIsAlignedWithoutItsStyles(t *testing.T) {
 }
 
 func TestCheckFindsWhatAnExportWouldEscape(t *testing.T) {
-	for _, content := range []string{"<table></table>", "a<br>b", `<div><details open>x</details></div>`, `<img src="x">`} {
+	for _, content := range []string{"<th></th>", "a<br>b", `<div><details open>x</details></div>`, `<img src="x">`} {
 		if Check(content) == nil {
 			t.Errorf("%s passed", content)
 		}

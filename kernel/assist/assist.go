@@ -11,6 +11,8 @@ type Context struct {
 	// they depend on: imports, then declarations with their doc comments.
 	// It has no package clause, and needs no function bodies.
 	Prelude func(names []string) string
+	// Magics are the commands that a line may hold, each with a sentence as its signature.
+	Magics []Name
 }
 
 // A Name is something that could be typed.

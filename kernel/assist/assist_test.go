@@ -10,6 +10,7 @@ import (
 )
 
 var notebook = Context{
+	Magics: []Name{{"%who", "magic", "Lists names."}, {"%%time", "magic", "Times."}},
 	Names: func() []Name {
 		return []Name{{"Point", "type", "struct"}, {"origin", "variable", "Point"}, {"path", "variable", "[]Point"}, {"rand", "module", "math/rand/v2"}}
 	},
@@ -34,32 +35,36 @@ func at(marked string) (string, int) {
 }
 
 var completions = map[string]string{
-	"fmt.Sprint‸":          "Sprint Sprintf Sprintln",
-	"fmt.printl‸":          "Println",
-	"origin.‸":             "Move X Y label",
-	"path[0].M‸ove(1)":     "Move",
-	"Point{}.‸":            "X Y label",
-	"(*Point).‸":           "Move",
-	"ori‸":                 "origin",
-	"strco‸":               "strconv",
-	"fallt‸":               "fallthrough",
-	"appe‸":                "append",
-	"loop.SetH‸":           "SetHost",
-	"rand.IntN‸":           "IntN",
-	"slices.SortedS‸":      "SortedStableFunc",
-	"slices.splic‸":        "",
-	"nothing.‸":            "",
-	"1.‸":                  "",
-	"// origin.‸":          "",
-	`"ori‸"`:               "",
-	"%%t‸":                 "%%time",
-	"%%time\norigin.X‸":    "X",
-	`import "container/‸`:  "container/heap container/list container/ring",
-	"Point{X: 1, lab‸":     "label",
-	"[]*Point{{lab‸}}":     "label",
-	"fresh := fres‸":       "",
-	"go origin.M‸":         "Move",
-	"func f(t *time.Tick‸": "Ticker Tick",
+	"fmt.Sprint‸":            "Sprint Sprintf Sprintln",
+	"fmt.printl‸":            "Println",
+	"origin.‸":               "Move X Y label",
+	"path[0].M‸ove(1)":       "Move",
+	"Point{}.‸":              "X Y label",
+	"(*Point).‸":             "Move",
+	"ori‸":                   "origin",
+	"strco‸":                 "strconv",
+	"fallt‸":                 "fallthrough",
+	"appe‸":                  "append",
+	"loop.SetH‸":             "SetHost",
+	"rand.IntN‸":             "IntN",
+	"slices.SortedS‸":        "SortedStableFunc",
+	"slices.splic‸":          "",
+	"nothing.‸":              "",
+	"1.‸":                    "",
+	"// origin.‸":            "",
+	`"ori‸"`:                 "",
+	"%%t‸":                   "%%time",
+	"!ls d/*\n%%\norigin.X‸": "X",
+	"x := 1\n%wh‸":           "%who",
+	"%who ori‸":              "",
+	"!ori‸":                  "origin",
+	"%%time\norigin.X‸":      "X",
+	`import "container/‸`:    "container/heap container/list container/ring",
+	"Point{X: 1, lab‸":       "label",
+	"[]*Point{{lab‸}}":       "label",
+	"fresh := fres‸":         "",
+	"go origin.M‸":           "Move",
+	"func f(t *time.Tick‸":   "Ticker Tick",
 
 	"chào := \"xin 🌍\"; chào2 := 1; chà‸":                                    "chào2 chào",
 	"x\u00A0:=\u00A0origin\r\nx.M‸":                                          "Move",
@@ -175,7 +180,7 @@ func BenchmarkCompleteAt500Cells(b *testing.B) {
 		names = append(names, Name{fmt.Sprint("step", i), "function", "func(n int) *T"}, Name{fmt.Sprint("T", i), "type", "struct"})
 		fmt.Fprintf(&prelude, "// Step %d.\nfunc step%[1]d(n int) *T%[1]d\ntype T%[1]d struct{ next *T%d; n int }\n", i, max(i-1, 0))
 	}
-	c := Context{func() []Name { return names }, func([]string) string { return prelude.String() }}
+	c := Context{Names: func() []Name { return names }, Prelude: func([]string) string { return prelude.String() }}
 	if _, err := packages.Import("fmt"); err != nil {
 		b.Fatal(err)
 	}

@@ -1,14 +1,5 @@
 package assist
 
-var magics = []Name{
-	{"%help", "magic", "Shows how cells work."},
-	{"%reset", "magic", "Forgets all that cells have declared."},
-	{"%test", "magic", "Runs the tests and examples that cells have declared."},
-	{"%who", "magic", "Lists what cells have declared."},
-	{"%%lower", "magic", "Shows the code that the interpreter is given for this cell."},
-	{"%%time", "magic", "Runs the rest of the cell, and says how long it took."},
-}
-
 // A builtin is a predeclared name. The checker has no signatures for them.
 type builtin struct{ name, signature, doc string }
 

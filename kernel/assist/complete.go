@@ -29,10 +29,15 @@ func Complete(c Context, source string, cursor int) (completion Completion) {
 }
 
 func candidatesAt(c Context, source string, cursor int) (start int, candidates []Name) {
-	if start, ok := magicStart(source); ok && start < cursor && !strings.ContainsAny(source[start:cursor], " \t\n") {
-		return start, magics
+	if magic, ok := magicAt(source, cursor); ok && magic.Start < cursor {
+		return magic.Start, c.Magics
 	}
 	start, _ = wordAt(source, cursor)
+	_, code := cell.Commands(source, mayBeGo)
+	if code[start:cursor] != source[start:cursor] {
+		return cursor, nil // it is in a command's arguments
+	}
+	source = code
 	if literal, ok := literalAt(source, cursor); ok {
 		if chunk, _ := chunkAt(cell.Split(source), literal.Start); chunk.Kind == cell.Import && literal.Kind == token.STRING {
 			return literal.Start + 1, importPaths()

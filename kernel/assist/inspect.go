@@ -18,9 +18,9 @@ func Inspect(c Context, source string, cursor int) (text string, found bool) {
 
 	cursor = clamp(source, cursor)
 	start, end := wordAt(source, cursor)
-	if at, ok := magicStart(source); ok {
-		for _, magic := range magics {
-			if strings.HasPrefix(source[at:], magic.Text) && cursor <= at+len(magic.Text) {
+	if typed, ok := magicAt(source, cursor); ok {
+		for _, magic := range c.Magics {
+			if magic.Text == typed.Name {
 				return magic.Text + "\n\n" + magic.Signature, true
 			}
 		}

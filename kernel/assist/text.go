@@ -12,10 +12,7 @@ import (
 // tidy blanks what would stop the parser or make it drop code, and keeps every
 // offset: magics, stray characters, and go or defer before an unfinished call.
 func tidy(source string) string {
-	if start, ok := magicStart(source); ok {
-		line, _, _ := strings.Cut(source[start:], "\n")
-		source = strings.Repeat(" ", start+len(line)) + source[start+len(line):]
-	}
+	_, source = cell.Commands(source, mayBeGo)
 	code := []byte(source)
 	for _, t := range cell.Scan(source) {
 		if t.Kind == token.ILLEGAL || t.Kind == token.GO || t.Kind == token.DEFER {
@@ -25,10 +22,18 @@ func tidy(source string) string {
 	return string(code)
 }
 
-// magicStart finds the % of a magic, which comes first in its cell.
-func magicStart(source string) (int, bool) {
-	rest := strings.TrimLeftFunc(source, unicode.IsSpace)
-	return len(source) - len(rest), strings.HasPrefix(rest, "%")
+// mayBeGo lets a last line such as !do be completed.
+func mayBeGo(_, rest string) bool { return !strings.Contains(strings.TrimSpace(rest), "\n") }
+
+// magicAt returns the magic whose name holds cursor.
+func magicAt(source string, cursor int) (cell.Command, bool) {
+	commands, _ := cell.Commands(source, mayBeGo)
+	for _, c := range commands {
+		if source[c.Start] == '%' && c.Start <= cursor && cursor <= c.Start+len(c.Name) {
+			return c, true
+		}
+	}
+	return cell.Command{}, false
 }
 
 // clamp moves cursor into source, and to the start of a character.

@@ -28,19 +28,12 @@ func Advice(source string) (offset int, message string, ok bool) {
 // withoutText blanks comments and the insides of literals, and keeps offsets.
 func withoutText(source string) string {
 	code := []byte(source)
-	blank := func(start, end int) {
-		for i := start; i < end; i++ {
-			if code[i] != '\n' {
-				code[i] = ' '
-			}
-		}
-	}
 	for _, t := range Scan(source) {
 		switch t.Kind {
 		case token.COMMENT:
-			blank(t.Start, t.End)
+			blank(code[t.Start:t.End])
 		case token.STRING:
-			blank(t.Start+1, t.End-1)
+			blank(code[t.Start+1 : max(t.End-1, t.Start+1)])
 		}
 	}
 	return string(code)
@@ -62,8 +55,9 @@ var habits = sync.OnceValue(func() []habit {
 	add := func(pattern, message string) { all = append(all, habit{regexp.MustCompile(pattern), message}) }
 
 	add(`^\s*(#)`, "a Go comment starts with //, not #")
-	add(`^\s*([!%](?:pip|conda|ls|cd|go)\b)`, "this kernel runs Go, and has no shell commands; %help lists what it has")
-	add(`^\s*(>>>|\$ )`, "this is a prompt, not code: remove it")
+	add(`^\s*([!%](?:pip|conda|ls|cd|go)\b)`, "a command cannot stand inside a Go statement or declaration: give it a line between them")
+	add(`^\s*(>>>)`, "this is a prompt, not code: remove it")
+	add(`^\s*(\$) ?[\pL./]`, "this is a shell's prompt, not code. A line for the shell begins with !, as in !go version")
 	add(`([“”„‟«»])`, `curly quotes are not Go: write straight ones, as in "text"`)
 	add(`([‘’‚])`, `curly quotes are not Go: write straight ones, as in "text" or 'x'`)
 

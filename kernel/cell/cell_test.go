@@ -99,6 +99,7 @@ func TestCompleteness(t *testing.T) {
 	for source, want := range map[string]string{
 		"": "complete", "x := 1": "complete", "func f() {}\nf() // (": "complete", "%who": "complete", "%%time\nf()": "complete",
 		"func f() {": "incomplete\t", "for {\nif x {": "incomplete\t\t", "x := 1 +": "incomplete\t", "f(1,\n": "incomplete\t",
+		"!ls `": "complete", "!ls \\": "incomplete", "%%sh\nls": "incomplete", "%%sh\nls\n": "complete", "%%": "incomplete", "!f(": "incomplete\t",
 		"s := `a": "incomplete", "/* a": "incomplete", "%%time": "incomplete", "%%time\nfor {": "incomplete\t",
 		"x := )": "invalid", "1 2": "invalid", `f("a`: "invalid", "def f():": "invalid", "import = 7q": "invalid",
 	} {

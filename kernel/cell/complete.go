@@ -22,10 +22,14 @@ const (
 // Completeness judges source by its syntax. If more must follow, indent is what
 // the next line should start with.
 func Completeness(source string) (state State, indent string) {
-	source = Clean(source)
-	if text := strings.TrimSpace(source); strings.HasPrefix(text, "%") {
-		_, source, _ = strings.Cut(text, "\n")
-		if strings.HasPrefix(text, "%%") && source == "" {
+	if _, body, ok := Verbatim(source); ok && strings.HasSuffix(body, "\n") {
+		return Complete, "" // at its first empty line
+	} else if ok {
+		return Incomplete, ""
+	}
+	commands, source := Commands(Clean(source), LooksLikeGo)
+	if n := len(commands); n > 0 && strings.TrimSpace(source[commands[n-1].End:]) == "" {
+		if last := commands[n-1]; strings.HasPrefix(last.Name, "%%") || strings.HasSuffix(last.Args, `\`) {
 			return Incomplete, ""
 		}
 	}

@@ -5,6 +5,8 @@ package cell
 import (
 	"go/scanner"
 	"go/token"
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,18 +20,21 @@ type Token struct {
 }
 
 // Scan returns the tokens of source, comments and illegal characters included.
-func Scan(source string) []Token {
-	file := token.NewFileSet().AddFile("", -1, len(source))
-	var s scanner.Scanner
-	s.Init(file, []byte(source), nil, scanner.ScanComments)
-	var tokens []Token
-	for {
-		pos, kind, text := s.Scan()
-		if kind == token.EOF {
-			return tokens
+func Scan(source string) []Token { return slices.Collect(tokensOf(source, []byte(source))) }
+
+// tokensOf scans source, which text spells too.
+func tokensOf(source string, text []byte) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		file := token.NewFileSet().AddFile("", -1, len(source))
+		var s scanner.Scanner
+		s.Init(file, text, nil, scanner.ScanComments)
+		for {
+			pos, kind, literal := s.Scan()
+			start := file.Offset(pos)
+			if kind == token.EOF || !yield(Token{kind, start, start + width(source[start:], kind, literal)}) {
+				return
+			}
 		}
-		start := file.Offset(pos)
-		tokens = append(tokens, Token{kind, start, start + width(source[start:], kind, text)})
 	}
 }
 

@@ -28,6 +28,8 @@ type Outcome struct {
 	// It is nil if there is nothing to show.
 	Value   map[string]any
 	Failure *Failure
+	// Replacement, if set, is the text that the cell should have from now on.
+	Replacement string
 }
 
 // A Failure is what failed a cell.

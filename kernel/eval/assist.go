@@ -15,7 +15,7 @@ import (
 
 // Complete offers names for the cursor, a byte offset.
 func (s *Session) Complete(source string, cursor int) Completion {
-	if python.IsCell(source) {
+	if !isGo(source) {
 		return Completion{Start: cursor, End: cursor}
 	}
 	found := assist.Complete(s.context(), source, cursor)
@@ -28,7 +28,7 @@ func (s *Session) Complete(source string, cursor int) Completion {
 
 // Inspect explains the name at the cursor, a byte offset.
 func (s *Session) Inspect(source string, cursor int) (text string, found bool) {
-	if python.IsCell(source) {
+	if !isGo(source) {
 		return "", false
 	}
 	return assist.Inspect(s.context(), source, cursor)
@@ -39,15 +39,13 @@ func (s *Session) IsComplete(source string) (state Completeness, indent string) 
 	if python.IsCell(source) {
 		return pythonCompleteness(source)
 	}
-	magic, source := splitMagic(cell.Clean(source))
-	if strings.HasPrefix(magic, "%%") && strings.TrimSpace(source) == "" {
-		return Incomplete, ""
-	}
 	found, indent := cell.Completeness(source)
 	return map[cell.State]Completeness{cell.Complete: Complete, cell.Incomplete: Incomplete, cell.Invalid: Invalid}[found], indent
 }
 
-func (s *Session) context() assist.Context { return assist.Context{Names: s.names, Prelude: s.prelude} }
+func (s *Session) context() assist.Context {
+	return assist.Context{Names: s.names, Prelude: s.prelude, Magics: magicNames()}
+}
 
 func (s *Session) names() (names []assist.Name) {
 	for key, d := range s.declared {

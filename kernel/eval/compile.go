@@ -60,6 +60,7 @@ func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 	compiled := c.newCompilation()
 	compiled.vet()
 	compiled.warnOfEdits()
+	compiled.warnOfInits()
 	compiled.adoptVariables()
 	if c.statements != nil {
 		compiled.watchUnreadErrors()

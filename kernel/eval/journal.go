@@ -15,6 +15,7 @@ type record struct {
 	Text     string    `json:",omitempty"`
 	Imports  imports   `json:",omitempty"`
 	Imported *Imported `json:",omitempty"`
+	Setting  *setting  `json:",omitempty"`
 }
 
 func (r record) entry(key string) Entry {
@@ -60,6 +61,8 @@ func (s *Session) Restore(entries []Entry) (lostVariables []string) {
 		case err != nil: // it is empty: the name is gone
 		case r.Imported != nil:
 			c.restoreImported(*r.Imported)
+		case r.Setting != nil:
+			_ = r.Setting.apply() // if the folder has gone, the notebook's serves
 		case r.Import != "":
 			c.imports[entry.Key] = r.Import
 		case r.Variable:

@@ -29,6 +29,18 @@ const importedKey = "imported packages"
 // Imported returns the modules and local packages that cells have imported so far.
 func (s *Session) Imported() Imported { return s.imported }
 
+func (s *Session) setImported(imported Imported) {
+	s.imported = imported
+	s.write([]Entry{record{Imported: &imported}.entry(importedKey)})
+}
+
+// forgetRequirements lets the next imports choose their versions anew.
+func (s *Session) forgetRequirements() {
+	if s.imported.Root != "" {
+		s.setImported(Imported{Listings: s.imported.Listings})
+	}
+}
+
 // importPackage returns the package of an import declaration. One that is not in the
 // binary is looked up each time, so that a local package is what its files now say.
 func (c *change) importPackage(path string) (*types.Package, error) {
@@ -55,8 +67,7 @@ func (c *change) importPackage(path string) (*types.Package, error) {
 		return slices.Contains(changed, l.Path) || !slices.ContainsFunc(s.imported.Listings, func(old packages.Listing) bool { return old.Path == l.Path })
 	}
 	added := slices.DeleteFunc(slices.Clone(found.Listings), func(l packages.Listing) bool { return !isNew(l) })
-	s.imported = Imported{found.Requirements, append(slices.DeleteFunc(s.imported.Listings, isNew), added...)}
-	s.write([]Entry{record{Imported: &s.imported}.entry(importedKey)})
+	s.setImported(Imported{found.Requirements, append(slices.DeleteFunc(s.imported.Listings, isNew), added...)})
 	s.recheckUsers(changed, c.origin)
 	return packages.Import(found.Path)
 }

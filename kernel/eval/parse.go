@@ -34,6 +34,11 @@ func (c *change) parse() []problem {
 		return refusal
 	}
 	p := &parsing{change: c, chunks: cell.Split(c.origin.text), declared: map[string]bool{}, defined: map[string]bool{}}
+	for i, chunk := range p.chunks {
+		if c.origin.isInMain(chunk.Start) && chunk.Kind > cell.Import && chunk.Kind != cell.Func {
+			p.chunks[i].Kind = cell.Statement
+		}
+	}
 	// Which packages a piece can see depends on what all of them declare.
 	drafts := make([]*piece, len(p.chunks))
 	for i, chunk := range p.chunks {
@@ -45,7 +50,7 @@ func (c *change) parse() []problem {
 		p.demoteVariables(drafts)
 	}
 	statements := p.statementText()
-	if strings.TrimSpace(statements) != "" || p.declared["main"] {
+	if strings.TrimSpace(statements) != "" || p.declared["main"] || c.origin.steps != nil {
 		c.statements = p.newPiece(0, statements, c.importsFor(statements, p.declared, nil), "func _() {", "}")
 	}
 	if p.problems != nil {
@@ -129,7 +134,7 @@ func (p *parsing) demoteVariables(drafts []*piece) {
 	if leading < 0 {
 		leading = len(p.chunks)
 	}
-	isProgram := p.declared["main"] || p.declared["init"] || len(p.chunks) > 0 && p.chunks[0].Kind == cell.Package
+	isProgram := p.origin.main != nil || p.declared["main"] || p.declared["init"] || len(p.chunks) > 0 && p.chunks[0].Kind == cell.Package
 	keep := isProgram || p.looksAhead(drafts, leading)
 	for i, chunk := range p.chunks {
 		if chunk.Kind == cell.Var && (!keep || i > leading) {

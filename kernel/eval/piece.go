@@ -23,6 +23,9 @@ type origin struct {
 	lineStarts  []int
 	isProgram   bool // it declares func main
 	standsAlone bool // and it has a package clause
+
+	main  *mainBody
+	steps []step
 }
 
 func newOrigin(name, text string, firstLine int) *origin {

@@ -36,6 +36,11 @@ type Session struct {
 	runs       []*run // whose goroutines may be alive
 	commits    int
 
+	// What commands have set for what follows them.
+	arguments  []string
+	typesInput bool
+	capture    *capture
+
 	fromFolders map[string]string // the sealed cell that last defined each exercise from its folder
 }
 
@@ -45,13 +50,15 @@ var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
 
 // New returns a session with nothing declared.
 func New(config Config) *Session {
+	capture := new(capture)
+	config.Stdout, config.Stderr = capturedStream{config.Stdout, capture}, capturedStream{config.Stderr, capture}
 	rt.Connect(rt.Console{Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine})
 	ballast()
 	os.Args = os.Args[:1:1] // the kernel's arguments are not the cell's
 	folder, _ := os.Getwd() // if it has gone, //go:embed finds nothing in it
 	return &Session{
 		python: &python.Session{Console: python.Console{Folder: folder, Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine}},
-		config: config, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
+		config: config, capture: capture, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
 		methods: index{}, users: index{}, holders: index{}, staleUsers: index{}, bindings: map[[2]string]*rt.Binding{},
 		fromFolders: map[string]string{},
 		libraries:   map[*packages.Library]*rt.Binding{},
@@ -73,6 +80,7 @@ func (s *Session) Run(c Cell) (outcome Outcome) {
 	scope := rt.NewScope()
 	s.running.Store(scope)
 	defer s.running.Store(nil)
+	defer s.capture.switchTo(nil)
 	defer func() {
 		if fault := recover(); fault != nil {
 			outcome = Outcome{Failure: internalFailure(fault)}
@@ -82,13 +90,18 @@ func (s *Session) Run(c Cell) (outcome Outcome) {
 	if c.Number == 0 {
 		name = "In[ ]"
 	}
-	if !python.IsCell(c.Source) {
+	if isGo(c.Source) {
 		c.Source = cell.Clean(c.Source)
 	}
 	if cell.IsSealed(c.Source) {
 		return s.runSealed(scope, newOrigin(name, c.Source, 1))
 	}
 	return s.runMagic(scope, newOrigin(name, c.Source, 1))
+}
+
+func isGo(source string) bool {
+	_, _, verbatim := cell.Verbatim(source)
+	return !verbatim && !python.IsCell(source)
 }
 
 func internalFailure(fault any) *Failure {

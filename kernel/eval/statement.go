@@ -27,6 +27,23 @@ func lastExpression(entry *ast.FuncDecl) *ast.ExprStmt {
 	return nil
 }
 
+// shownExpression is the last, unless that is a call or a receive in the body of main, which drops their results.
+func (c *change) shownExpression() *ast.ExprStmt {
+	last := lastExpression(c.entry())
+	if last == nil || !c.origin.isInMain(c.statements.offsetOf(last.Pos())) {
+		return last
+	}
+	call, isCall := ast.Unparen(last.X).(*ast.CallExpr)
+	if isCall {
+		callee := c.checked.info.Types[call.Fun]
+		isCall = !callee.IsType() && !callee.IsBuiltin()
+	}
+	if receive, ok := ast.Unparen(last.X).(*ast.UnaryExpr); isCall || ok && receive.Op == token.ARROW {
+		return nil
+	}
+	return last
+}
+
 // assignLastExpression has it checked as "_ = x", so that constants get their types.
 func assignLastExpression(entry *ast.FuncDecl) (undo func()) {
 	last := lastExpression(entry)
@@ -43,7 +60,7 @@ func assignLastExpression(entry *ast.FuncDecl) (undo func()) {
 // variablesOf returns the variables that a top-level statement defines.
 func (c *change) variablesOf(stmt ast.Stmt) (defined []*types.Var) {
 	for _, name := range definedBy(stmt) {
-		if v, ok := c.checked.info.Defs[name].(*types.Var); ok && name.Name != "_" {
+		if v, ok := c.checked.info.Defs[name].(*types.Var); ok && name.Name != "_" && !c.staysInMain(v) {
 			defined = append(defined, v)
 		}
 	}
@@ -95,10 +112,18 @@ type rewriting struct {
 
 func (c *compilation) rewriteStatements() {
 	r := &rewriting{c, c.checked.info, types.NewPackage("main", "main"), map[types.Object]*types.Var{}}
-	body, last := c.entry().Body, lastExpression(c.entry())
+	body, last := c.entry().Body, c.shownExpression()
 	callsMain := false
 	var rewritten []ast.Stmt
+	steps := slices.SortedFunc(slices.Values(c.origin.steps), func(a, b step) int { return a.offset - b.offset })
+	takeSteps := func(upTo int) {
+		for ; len(steps) > 0 && steps[0].offset <= upTo; steps = steps[1:] {
+			run := steps[0].run
+			rewritten = append(rewritten, r.call(r.hook("command", func(...any) { run() }), token.NoPos))
+		}
+	}
 	for _, stmt := range body.List {
+		takeSteps(c.statements.offsetOf(stmt.Pos()))
 		for node := range ast.Preorder(stmt) {
 			if name, ok := node.(*ast.Ident); ok {
 				callsMain = callsMain || keyOf(r.info.Uses[name]) == "main"
@@ -112,6 +137,7 @@ func (c *compilation) rewriteStatements() {
 		}
 		rewritten = append(append(rewritten, stmt), r.hoist(stmt)...)
 	}
+	takeSteps(len(c.origin.text))
 	if c.origin.isProgram && !callsMain {
 		rewritten = append(rewritten, r.call(r.info.Defs[c.fresh["main"].name], token.NoPos))
 	}

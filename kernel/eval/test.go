@@ -20,26 +20,6 @@ import (
 
 const testCommand = "%test"
 
-// findTestLine returns where a cell's %test line is. As in gonb, it may stand anywhere.
-func findTestLine(text string) (start, end int, found bool) {
-	if !strings.Contains(text, testCommand) {
-		return 0, 0, false
-	}
-	for _, t := range cell.Scan(text) {
-		line, _, _ := strings.Cut(text[t.Start:], "\n")
-		before := text[strings.LastIndex(text[:t.Start], "\n")+1 : t.Start]
-		if t.Kind == token.REM && strings.TrimSpace(before) == "" && strings.Fields(line)[0] == testCommand {
-			return t.Start, t.Start + len(line), true
-		}
-	}
-	return 0, 0, false
-}
-
-// blankOut keeps the offsets of the rest of text.
-func blankOut(text string, start, end int) string {
-	return text[:start] + strings.Repeat(" ", end-start) + text[end:]
-}
-
 // testFlags are those of a %test line.
 type testFlags struct {
 	rt.TestOptions
@@ -47,12 +27,11 @@ type testFlags struct {
 	benchmem, race   bool
 }
 
-var (
-	shellWord = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|\S)+`)
-	quoted    = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
-)
-
-func parseTestFlags(line string) (f testFlags, err error) {
+func parseTestFlags(line cell.Command) (f testFlags, err error) {
+	words, err := line.Words()
+	if err != nil {
+		return f, err
+	}
 	set := flag.NewFlagSet(testCommand, flag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	for _, prefix := range []string{"", "test."} { // gonb has the second form
@@ -66,10 +45,6 @@ func parseTestFlags(line string) (f testFlags, err error) {
 		set.BoolVar(&f.benchmem, prefix+"benchmem", false, "")
 	}
 	set.BoolVar(&f.race, "race", false, "")
-	words := shellWord.FindAllString(line, -1)[1:]
-	for i, word := range words {
-		words[i] = quoted.ReplaceAllString(word, "$1$2")
-	}
 	if err = set.Parse(words); err == nil && set.NArg() > 0 {
 		err = fmt.Errorf("%s is not a flag", set.Arg(0))
 	}
@@ -121,14 +96,15 @@ func (s *Session) findTests() (found map[string][]*declaration, problems []probl
 }
 
 // runTestLine runs the rest of the cell, and then the tests.
-func (s *Session) runTestLine(scope *rt.Scope, from *origin, start, end int) Outcome {
-	flags, err := parseTestFlags(from.text[start:end])
+func runTestLine(c *call, code *origin) Outcome {
+	s, from := c.session, c.from
+	flags, err := parseTestFlags(c.Command)
 	if err != nil {
-		return Outcome{Failure: compileFailure([]problem{{from, start, err.Error()}})}
+		return Outcome{Failure: compileFailure([]problem{{from, c.Start, err.Error()}})}
 	}
 	var outcome Outcome
-	if rest := blankOut(from.text, start, end); strings.TrimSpace(rest) != "" {
-		if outcome = s.runMagic(scope, newOrigin(from.name, rest, 1)); outcome.Failure != nil {
+	if strings.TrimSpace(code.text) != "" {
+		if outcome = s.runGo(c.scope, code); outcome.Failure != nil {
 			return outcome
 		}
 	}

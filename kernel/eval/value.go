@@ -49,7 +49,7 @@ func prints(callee *types.Func) bool {
 // watchUnreadErrors shows the errors that top-level calls to our packages drop,
 // also in main, where a pasted program has its loop.Run.
 func (c *compilation) watchUnreadErrors() {
-	info, last := c.checked.info, lastExpression(c.entry())
+	info, last := c.checked.info, c.shownExpression()
 	bodies := []ast.Node{c.entry().Body}
 	if c.origin.isProgram {
 		bodies = append(bodies, c.fresh["main"].function().Body)
@@ -117,7 +117,13 @@ func bundle(values []any) map[string]any {
 			texts[i] = fmt.Sprintf("%T", value) // an address says nothing
 		}
 	}
-	return map[string]any{"text/plain": strings.Join(texts, " ")}
+	forms := map[string]any{"text/plain": strings.Join(texts, " ")}
+	if len(values) == 1 {
+		if table := tableOf(values[0]); table != "" {
+			forms["text/html"] = table
+		}
+	}
+	return forms
 }
 
 // printable returns a pointer to a copy of value if that is one of package

@@ -65,7 +65,7 @@ func readListings(output []byte) (*Resolution, error) {
 // refusal says why the package cannot be interpreted, or returns nil.
 func (p listed) refusal() error {
 	switch {
-	case p.Error != nil && strings.Contains(p.Error.Err, " is not in std"):
+	case packages.NeedsGonb(p.ImportPath), p.Error != nil && strings.Contains(p.Error.Err, " is not in std"):
 		return packages.Refusal(p.ImportPath)
 	case p.Error != nil && p.Dir != "":
 		return fmt.Errorf("package %s cannot be imported:\n\t%s", p.ImportPath, indent(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err, ": ")))

@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/loopbook/loopbook/internal/shell"
 	"github.com/loopbook/loopbook/kernel/packages"
 )
 
@@ -93,41 +94,51 @@ func (r Requirements) current(folder string) Requirements {
 type notFound struct{ error }
 
 func (r Requirements) list(ctx context.Context, folder, path string, progress io.Writer, env ...string) (*Resolution, error) {
-	scratch, err := os.MkdirTemp("", "loopbook-import-")
+	var output bytes.Buffer
+	required, err := r.inScratch(func(scratch string) error {
+		goMod, overlay := filepath.Join(scratch, "go.mod"), filepath.Join(scratch, "overlay.json")
+		// The go command wants a go.mod in Root, even though it reads the other.
+		replace, _ := json.Marshal(map[string]any{"Replace": map[string]string{filepath.Join(r.Root, "go.mod"): goMod}})
+		if err := os.WriteFile(overlay, replace, 0o600); err != nil {
+			return err
+		}
+		// Many packages have a form without assembly for one of these tags.
+		cmd := exec.Command("go", "list", "-e", "-deps", "-json="+listedFields, "-tags=purego,noasm", "-buildvcs=false",
+			"-mod=mod", "-modfile="+goMod, "-overlay="+overlay, path)
+		cmd.Dir = folder
+		cmd.Env = slices.Concat(cmd.Environ(), []string{"GO111MODULE=on", "GOWORK=off", "CGO_ENABLED=1", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}, env)
+		ctx, giveUp := context.WithCancelCause(ctx)
+		defer giveUp(nil)
+		messages := &messages{progress: progress, silence: time.AfterFunc(patience, func() { giveUp(errSilent) })}
+		defer messages.silence.Stop()
+		err := shell.Run(cmd, shell.Streams{Stdout: &output, Stderr: messages}, ctx.Done())
+		if errors.Is(err, shell.ErrStopped) {
+			return fmt.Errorf("package %s was not found: %w", path, context.Cause(ctx))
+		} else if err != nil {
+			said := strings.ReplaceAll(strings.TrimSpace(messages.others.String()), goMod, filepath.Join(r.Root, "go.mod"))
+			return notFound{fmt.Errorf("package %s cannot be imported:\n\t%s", path, indent(cmp.Or(said, err.Error())))}
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	goMod, goSum, overlay := filepath.Join(scratch, "go.mod"), filepath.Join(scratch, "go.sum"), filepath.Join(scratch, "overlay.json")
-	// The go command wants a go.mod in Root, even though it reads the other.
-	replace, _ := json.Marshal(map[string]any{"Replace": map[string]string{filepath.Join(r.Root, "go.mod"): goMod}})
-	if err := errors.Join(os.WriteFile(goMod, []byte(r.GoMod), 0o600), os.WriteFile(goSum, []byte(r.GoSum), 0o600), os.WriteFile(overlay, replace, 0o600)); err != nil {
-		return nil, err
+	found, err := readListings(output.Bytes())
+	if err == nil {
+		found.Requirements = required
 	}
-	// Many packages have a form without assembly for the tag purego.
-	cmd := exec.CommandContext(ctx, "go", "list", "-e", "-deps", "-json="+listedFields, "-tags=purego", "-buildvcs=false",
-		"-mod=mod", "-modfile="+goMod, "-overlay="+overlay, path)
-	messages := &messages{progress: progress}
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = folder, messages, time.Second
-	cmd.Env = slices.Concat(cmd.Environ(), []string{"GO111MODULE=on", "GOWORK=off", "CGO_ENABLED=1", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}, env)
-	output, err := cmd.Output()
-	if err != nil {
-		said := strings.ReplaceAll(strings.TrimSpace(messages.others.String()), goMod, filepath.Join(r.Root, "go.mod"))
-		return nil, notFound{fmt.Errorf("package %s cannot be imported:\n\t%s", path, indent(cmp.Or(said, err.Error())))}
-	}
-	found, err := readListings(output)
-	if err != nil {
-		return nil, err
-	}
-	modText, modErr := os.ReadFile(goMod)
-	sumText, sumErr := os.ReadFile(goSum)
-	found.Requirements = Requirements{r.Root, r.Original, string(modText), string(sumText)}
-	return found, errors.Join(modErr, sumErr)
+	return found, err
 }
+
+// patience is how long the go command may take to begin a download. Where packets are lost, it would wait for minutes.
+const patience = 20 * time.Second
+
+var errSilent = fmt.Errorf("no download began within %v. Check the path and the network, and run the cell again", patience)
 
 // messages passes on the go command's lines about downloads, and keeps the others.
 type messages struct {
 	progress        io.Writer
+	silence         *time.Timer
 	pending, others bytes.Buffer
 }
 
@@ -136,6 +147,7 @@ func (m *messages) Write(p []byte) (int, error) {
 	for bytes.ContainsRune(m.pending.Bytes(), '\n') {
 		line, _ := m.pending.ReadString('\n')
 		if strings.HasPrefix(line, "go: downloading ") {
+			m.silence.Stop()
 			_, _ = io.WriteString(m.progress, line) // the import does not depend on it
 		} else if !strings.HasPrefix(line, "go: finding ") {
 			m.others.WriteString(line)

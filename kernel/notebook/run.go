@@ -24,6 +24,7 @@ type Runner struct {
 	InPlace     bool          // save the outputs, unless the run fails
 	AllowErrors bool          // go on after any failing cell
 	CellTimeout time.Duration // 0 for none
+	Parameters  []string      // each NAME=VALUE, for a cell tagged parameters
 }
 
 // Run runs the notebooks and folders of notebooks at paths. A notebook stops at
@@ -57,6 +58,11 @@ func (r Runner) runFile(ctx context.Context, path string, input *lineReader) err
 	}
 	for _, notice := range n.unknownCells() {
 		fmt.Fprintln(r.Stderr, notice)
+	}
+	if r.Parameters != nil {
+		if err := n.inject(r.Parameters); err != nil {
+			return err
+		}
 	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -105,7 +111,7 @@ func (r Runner) runCells(ctx context.Context, n *Notebook, s *session, screen *s
 		if outcome.Failure == nil {
 			continue
 		}
-		if excused := r.AllowErrors || c.hasTag(tagMayFail); !excused || ctx.Err() != nil {
+		if excused := r.AllowErrors && !c.hasTag(tagInjected) || c.hasTag(tagMayFail); !excused || ctx.Err() != nil {
 			return errors.New(s.describe(outcome.Failure, stopped))
 		}
 	}

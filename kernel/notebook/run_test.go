@@ -154,3 +154,26 @@ func TestACellFromALaterFormatIsKeptAndMentioned(t *testing.T) {
 		t.Error("the cell is lost")
 	}
 }
+
+func TestParametersAreInjectedOnceBelowTheirCell(t *testing.T) {
+	run := func(path string, parameters ...string) error {
+		return Runner{Stdout: io.Discard, Stderr: io.Discard, InPlace: true, Parameters: parameters}.Run(t.Context(), path)
+	}
+	path := write(t, t.TempDir(), "n.ipynb", "print a", code("n, s := 1, 2", tagParameters), "print b")
+	for _, value := range []string{"old", "a=\"b\"\n!c"} {
+		if err := run(path, "s="+value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	n, _ := Read(path)
+	if len(n.cells) != 4 || !n.cells[2].hasTag(tagInjected) {
+		t.Fatalf("the cells are %v", n.cells)
+	}
+	equal(t, "the cell", n.cells[2].source(), "# Parameters\n"+`s = "a=\"b\"\n!c"`+"\n")
+
+	equal(t, "a mistyped name", fmt.Sprint(run(path, "m=1")), path+" has no parameter m; it has n, s")
+	equal(t, "no value", fmt.Sprint(run(path, "n")), `"n" is not a parameter; write NAME=VALUE, as in -p workers=8`)
+	if err := run(write(t, t.TempDir(), "n.ipynb", "n := 1"), "n=2"); !strings.Contains(fmt.Sprint(err), "has no parameters") {
+		t.Errorf("with no tag: %v", err)
+	}
+}

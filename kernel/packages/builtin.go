@@ -25,6 +25,9 @@ var BuiltIn = sync.OnceValue(func() (listings map[string]Listing) {
 
 // importLibrary returns nil if there is no library at path.
 func importLibrary(path string) (*Library, error) {
+	if path == gonbui && libraries[path] == nil {
+		return importGonbui()
+	}
 	listing, isBuiltIn := BuiltIn()[path]
 	if libraries[path] != nil || !isBuiltIn {
 		return libraries[path], nil

@@ -117,7 +117,7 @@ func readCompiled(table *tables.Package) (*types.Package, error) {
 
 // IsInBinary reports whether the package at path can be imported with no Go toolchain.
 func IsInBinary(path string) bool {
-	return path == "unsafe" || tableOf(path) != nil || BuiltIn()[path].Path != ""
+	return path == "unsafe" || path == gonbui || tableOf(path) != nil || BuiltIn()[path].Path != ""
 }
 
 // IsOurs reports whether path is that of one of Loopbook's packages.
@@ -125,7 +125,7 @@ func IsOurs(path string) bool { return strings.HasPrefix(path, module) }
 
 // NeedsSource reports whether the package at path is one for the go command to find.
 func NeedsSource(path string) bool {
-	return !IsInBinary(path) && path != "C" && path != "" && omitted.Reason(path) == "" && !IsOurs(path) && !strings.HasPrefix(path, "internal/")
+	return !IsInBinary(path) && !NeedsGonb(path) && path != "C" && path != "" && omitted.Reason(path) == "" && !IsOurs(path) && !strings.HasPrefix(path, "internal/")
 }
 
 // LooksLikeModule reports whether path cannot be meant for the standard library.
@@ -139,6 +139,8 @@ func Refusal(path string) error {
 	switch {
 	case path == "C":
 		return errors.New("cgo is not supported: a cell cannot call C")
+	case NeedsGonb(path):
+		return fmt.Errorf("package %s works only in gonb's kernel. Here package display shows rich output and updates it, and os.Stdin asks for input", path)
 	case omitted.Reason(path) != "":
 		return fmt.Errorf("package %s is not available in a cell: %s", path, omitted.Reason(path))
 	case omitted.Internal(path):

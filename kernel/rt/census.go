@@ -27,7 +27,7 @@ var (
 
 	// bystander matches the functions whose goroutines and timers go on beside a
 	// stuck cell, and never wake it. Whatever it does not know counts as alive.
-	bystander = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `(kernel/worker\.|internal/python\.|loop.*(?i:watchdog)|tutorial.*(?i:liveView))` +
+	bystander = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `(kernel/worker\.|internal/(python|shell)\.|loop.*(?i:watchdog)|tutorial.*(?i:liveView))` +
 		`|^os/signal\.Notify\.|^testing\.\(\*M\)\.startAlarm`)
 )
 
@@ -76,6 +76,8 @@ func (c census) activityOf(g machine.Goroutine) activity {
 	case g.IsIn(ownPackage + ".(*keyboard).read"):
 		return awaitingUser
 	case g.State == machine.Running, g.IsIn(module + "kernel/worker."): // its output is held up
+		return running
+	case g.IsIn(module + "internal/shell."): // a program of the cell's is
 		return running
 	case g.State == machine.Sleeping, c.onTimer[g.ID]:
 		return awaitingTimer

@@ -71,7 +71,7 @@ func (s *Supervisor) Execute(job Job) eval.Outcome {
 	r, answered := e.run()
 	s.setCurrent(nil)
 	if answered {
-		return eval.Outcome{Value: r.Value, Failure: r.Failure}
+		return eval.Outcome{Value: r.Value, Failure: r.Failure, Replacement: r.Replacement}
 	}
 	f := *e.process.cause
 	if notice, err := s.restart(); !errors.Is(err, errClosed) {

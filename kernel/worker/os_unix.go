@@ -26,11 +26,6 @@ func inheritedPipes(in, out uintptr) (requests, replies *os.File) {
 	return os.NewFile(in, "requests"), os.NewFile(out, "replies")
 }
 
-// group returns a function that ends p and the programs that its cells started.
-func group(p *os.Process) (kill func(), err error) {
-	return func() { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }, nil
-}
-
 func (r *rawStream) pump() {
 	if conn, err := r.pipe.SyscallConn(); err == nil {
 		_ = conn.Read(r.readAvailable) // ends with the pipe

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"sync"
 
+	"github.com/loopbook/loopbook/internal/child"
 	"github.com/loopbook/loopbook/kernel/eval"
 )
 
@@ -65,7 +66,7 @@ func (s *Supervisor) startProcess() (_ *process, err error) {
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
-	if p.killGroup, err = group(p.cmd.Process); err != nil {
+	if p.killGroup, err = child.Killer(p.cmd.Process); err != nil {
 		_, _ = p.cmd.Process.Kill(), p.cmd.Wait() // it has run no cell
 		return nil, err
 	}

@@ -70,6 +70,7 @@ type reply struct {
 	ID           uint64
 	Value        map[string]any    `json:",omitempty"`
 	Failure      *eval.Failure     `json:",omitempty"`
+	Replacement  string            `json:",omitempty"`
 	Completion   *eval.Completion  `json:",omitempty"`
 	Completeness eval.Completeness `json:",omitempty"`
 	Text         string            `json:",omitempty"`

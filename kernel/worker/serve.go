@@ -113,7 +113,7 @@ func (s *server) answer(c call) {
 	switch c.kind {
 	case kindExecute:
 		outcome := s.run(c.ID, eval.Cell{Number: c.Number, Source: c.Text})
-		r.Value, r.Failure = outcome.Value, outcome.Failure
+		r.Value, r.Failure, r.Replacement = outcome.Value, outcome.Failure, outcome.Replacement
 	case kindRestore:
 		r.Lost = s.evaluator.Restore(c.Entries)
 	default:

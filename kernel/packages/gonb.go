@@ -1,0 +1,19 @@
+package packages
+
+import (
+	_ "embed" // for the stand-in
+	"strings"
+)
+
+// gonbui is gonb's package for rich output. It talks to gonb's kernel, so cells get one of ours in its place.
+const gonbui = "github.com/janpfeifer/gonb/gonbui"
+
+//go:embed gonbui/gonbui.go
+var gonbuiSource []byte
+
+func importGonbui() (*Library, error) {
+	return addLibrary(Listing{Path: gonbui, Files: []string{"gonbui.go"}, GoVersion: "1.26", Version: "stand-in"}, [][]byte{gonbuiSource}, 0)
+}
+
+// NeedsGonb reports whether the package at path, such as gonb's widgets, works only in gonb's kernel.
+func NeedsGonb(path string) bool { return strings.HasPrefix(path, gonbui+"/") }
