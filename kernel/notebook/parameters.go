@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	code "github.com/loopbook/loopbook/kernel/cell"
+	gocell "github.com/loopbook/loopbook/kernel/cell"
 	"github.com/loopbook/loopbook/kernel/parameter"
 )
 
@@ -27,8 +27,8 @@ func (n *Notebook) inject(arguments []string) error {
 	after, declared := 0, []string(nil)
 	for i, c := range n.cells {
 		if c.runnable() && c.hasTag(tagParameters) {
-			_, text := code.Commands(code.Clean(c.source()), code.LooksLikeGo)
-			after, declared = i+1, append(declared, code.Declares(text)...)
+			_, text := gocell.Commands(gocell.Clean(c.source()), gocell.LooksLikeGo)
+			after, declared = i+1, append(declared, gocell.Declares(text)...)
 		}
 	}
 	if declared == nil {
