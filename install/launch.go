@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,6 +22,7 @@ const loopback = "127.0.0.1"
 type Server struct {
 	Port      int // 0 takes the first free port from 8888
 	NoBrowser bool
+	Root      string    // the folder to serve; the notebook's by default
 	Args      []string  // passed on to Jupyter
 	Progress  io.Writer // hears of the set-up
 }
@@ -100,14 +102,19 @@ func (s Server) command(ctx context.Context, j *jupyter, route, notebook string)
 	if err != nil {
 		return nil, err
 	}
+	root, err := filepath.Abs(cmp.Or(s.Root, filepath.Dir(notebook)))
+	if err != nil {
+		return nil, err
+	}
+	inRoot := url.URL{Path: filepath.ToSlash(strings.TrimLeft(strings.TrimPrefix(notebook, root), string(filepath.Separator)))}
 	args := []string{
 		"--ServerApp.ip=" + loopback,
-		"--ServerApp.root_dir=" + filepath.Dir(notebook),
+		"--ServerApp.root_dir=" + root,
 		// By default the server drops output before the kernel's own cap is reached,
 		// and with it the cap's notice and the cell's result or error.
 		"--ZMQChannelsWebsocketConnection.iopub_data_rate_limit=10000000",
 		"--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=5000",
-		"--LabApp.default_url=" + route + url.PathEscape(filepath.Base(notebook)),
+		"--LabApp.default_url=" + route + inRoot.EscapedPath(),
 		"--MappingKernelManager.default_kernel_name=" + KernelName,
 	}
 	if s.Port != 0 {
@@ -128,7 +135,7 @@ func (s Server) command(ctx context.Context, j *jupyter, route, notebook string)
 	args = slices.DeleteFunc(args, func(ours string) bool {
 		return slices.ContainsFunc(s.Args, func(theirs string) bool { return optionName(theirs) == optionName(ours) })
 	})
-	fmt.Fprintf(s.Progress, "Starting JupyterLab %s in %s. Press %s to stop it.\n", j.version, filepath.Dir(notebook), stopKeys)
+	fmt.Fprintf(s.Progress, "Starting JupyterLab %s in %s. Press %s to stop it.\n", j.version, root, stopKeys)
 	// The server answers Ctrl+C itself.
 	return j.command(context.WithoutCancel(ctx), slices.Concat([]string{"lab"}, args, s.Args)...), nil
 }

@@ -1,77 +1,14 @@
 package notebooks_test
 
 import (
-	"fmt"
 	"os"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/loopbook/loopbook/internal/python"
-	"github.com/loopbook/loopbook/internal/python/pythontest"
+	"github.com/loopbook/loopbook/kernel/course"
 	"github.com/loopbook/loopbook/tutorial"
 )
-
-// Each notebook is taken from top to bottom, so this also shows that no answer
-// breaks a later cell.
-func TestALearnerCanTakeTheCourse(t *testing.T) {
-	for _, n := range readCourse(t) {
-		t.Run(n.name, func(t *testing.T) {
-			l, passed := newLearner(t), len(n.Metadata.Loopbook.Exercises)
-			for _, c := range n.Cells {
-				switch {
-				case c.Type == "code" && python.IsCell(c.text()) && pythontest.Version() == "":
-					if l.try(c.text()); c.tagged("exercise") {
-						passed--
-					}
-				case c.Type != "code" || c.tagged("skip-execution"):
-				case c.tagged("exercise"):
-					l.workThrough(c.exercise(t))
-				case c.tagged("raises-exception"):
-					l.try(c.text())
-				default:
-					l.expect(c.text(), "")
-				}
-			}
-			l.expect("tutorial.Progress()", "", fmt.Sprintf("%d of %d exercises passed", passed, len(n.Metadata.Loopbook.Exercises)))
-		})
-	}
-}
-
-// workThrough tries the starter, each trap or wrong choice, and then the right answer.
-func (l *learner) workThrough(e tutorial.Exercise) {
-	l.expect(e.Starter, "todo")
-	switch {
-	case e.Check != nil:
-		if len(e.Mistakes) == 0 {
-			l.t.Errorf("%s lists no typical mistake", e.ID)
-		}
-		l.expect(strings.Replace(e.Starter, "tutorial.ToDo()", "", 1), "failed")
-		l.expect(e.Solution, "passed", e.Explanation)
-	case len(e.Output) > 0:
-		for _, trap := range e.Traps {
-			l.expect(filledIn(e, trap.Guess), "failed", trap.Why)
-		}
-		l.expect(filledIn(e, strings.Join(e.Output, ", ")), "passed", e.Explanation)
-	default:
-		var right string
-		for i, choice := range e.Choices {
-			if answer := filledIn(e, string(rune('a'+i))); choice.Right {
-				right = answer
-			} else {
-				l.expect(answer, "failed", choice.Why)
-			}
-		}
-		l.expect(right, "passed")
-	}
-}
-
-// filledIn returns the starter with answer between its last pair of quotes.
-func filledIn(e tutorial.Exercise, answer string) string {
-	blank := strings.LastIndex(e.Starter, `""`)
-	return e.Starter[:blank] + strconv.Quote(answer) + e.Starter[blank+2:]
-}
 
 func TestARunawayAnswerHarmsNothing(t *testing.T) {
 	for name, test := range map[string]struct{ body, feedback string }{
@@ -86,7 +23,7 @@ func TestARunawayAnswerHarmsNothing(t *testing.T) {
 		"exit":          {"os.Exit(1)", "In[2]:2"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := newLearner(t, smallBudget)
+			l := newLearner(t, course.SmallBudget)
 			l.expect(`kept := "still here"`, "")
 			l.expect("func breakfast(t *loop.Task, coffee, eggs, bread loop.Coro) error {\n"+test.body+
 				"\nreturn nil\n}\ntutorial.Check(`breakfast`, breakfast)", "failed", test.feedback)

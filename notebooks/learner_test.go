@@ -1,17 +1,14 @@
 package notebooks_test
 
 import (
-	"fmt"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/internal/python/pythontest"
 	"github.com/loopbook/loopbook/kernel/eval"
+	files "github.com/loopbook/loopbook/kernel/notebook"
 	"github.com/loopbook/loopbook/kernel/worker"
-	"github.com/loopbook/loopbook/tutorial/display"
 )
 
 func TestMain(m *testing.M) {
@@ -24,8 +21,7 @@ func TestMain(m *testing.M) {
 // A learner runs cells in a worker process, as the kernel does.
 type learner struct {
 	t      *testing.T
-	worker *worker.Supervisor
-	cells  int
+	worker *files.Scratch
 }
 
 // newLearner starts a worker, with any NAME=value pairs added to its environment.
@@ -33,7 +29,7 @@ func newLearner(t *testing.T, env ...string) *learner {
 	t.Helper()
 	t.Parallel()
 	pythontest.Version() // chooses the workers' Python
-	w, err := worker.Start(worker.Options{Dir: t.TempDir(), Env: env})
+	w, err := files.NewScratch(nil, ".", 0, env...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,22 +37,13 @@ func newLearner(t *testing.T, env ...string) *learner {
 	return &learner{t: t, worker: w}
 }
 
-// needPythonFor skips a test of a Python cell where there is no Python.
-func needPythonFor(t *testing.T, cell string) {
-	t.Helper()
-	if python.IsCell(cell) {
-		pythontest.Need(t)
-	}
-}
-
 // try returns what a cell showed, the status that its check reported, and its failure.
 func (l *learner) try(source string) (text, status string, failure *eval.Failure) {
-	l.cells++
-	var s screen
-	outcome := l.worker.Execute(worker.Job{Cell: eval.Cell{Number: l.cells, Source: source}, Output: &s})
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.text.String(), s.status, outcome.Failure
+	a := l.worker.Try(l.t.Context(), source)
+	for _, v := range a.Verdicts {
+		status = string(v.Status)
+	}
+	return a.Text, status, a.Failure
 }
 
 // expect runs a cell that must not fail, must report status, and must show each phrase.
@@ -77,31 +64,6 @@ func (l *learner) expect(source, status string, phrases ...string) {
 		}
 	}
 }
-
-// A screen keeps the plain text of a cell's output.
-type screen struct {
-	mu     sync.Mutex
-	text   strings.Builder
-	status string
-}
-
-func (s *screen) Stream(_, text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.text.WriteString(text)
-}
-
-func (s *screen) Show(_ string, b display.Bundle) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	fmt.Fprintln(&s.text, b["text/plain"])
-	if status := statusIn(b); status != "" {
-		s.status = status
-	}
-}
-
-func (s *screen) Update(string, display.Bundle) {}
-func (s *screen) Clear(bool)                    {}
 
 func statusIn(bundle map[string]any) string {
 	verdict, _ := bundle["application/vnd.loopbook.check+json"].(map[string]any)

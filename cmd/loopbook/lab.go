@@ -3,25 +3,28 @@ package main
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loopbook/loopbook/install"
+	"github.com/loopbook/loopbook/kernel/course"
 	"github.com/loopbook/loopbook/kernel/notebook"
 	"github.com/loopbook/loopbook/notebooks"
 )
 
 func labCommand() *cobra.Command {
 	var server install.Server
-	return withServerFlags(&server, &cobra.Command{
+	var from source
+	return withServerFlags(&server, from.addFlag(&cobra.Command{
 		Use:   "lab [DIR] [-- JUPYTER_OPTION...]",
 		Short: "Open the course in JupyterLab",
 		Long: `Write the course into DIR, install the kernel, and open JupyterLab there.
 DIR is ./course, or the current folder if the course is already in it. Your own
-work in it is never overwritten.
+work in it is never overwritten. --from takes an instructor's course in place of
+Loopbook's. A folder that already holds such a course is opened as it is.
 
 This uses the Jupyter on PATH. If there is none, it creates a private one in your
 cache folder, once, with micromamba, mamba, conda, uv or Python's venv.
@@ -29,20 +32,28 @@ JupyterLab listens on this machine only, and asks for the token that it prints.`
 		Example: "  loopbook lab\n  loopbook lab ~/async --port 9000 --no-browser",
 		Args:    arguments(0, 1, "at most one folder"),
 		RunE: interruptible(func(ctx context.Context, args []string) error {
-			first := firstNotebook()
 			dir := "course"
 			if len(args) > 0 {
 				dir = args[0]
-			} else if _, err := os.Stat(first); err == nil {
-				dir = "."
 			}
-			written, err := writeCourse(dir)
+			c, err := from.open(dir)
 			if err != nil {
 				return err
 			}
-			return server.Lab(ctx, filepath.Join(dir, first), written)
+			if len(args) == 0 && (exists(c.First()) && !sameFile(".", string(from)) || from == "" && holdsOwn(".")) {
+				dir = "."
+			}
+			server.Root = dir
+			if first, found := course.OwnIn(dir); found && from == "" && !exists(filepath.Join(dir, c.First())) {
+				return server.Lab(ctx, filepath.Join(dir, first), nil)
+			}
+			written, err := writeCourse(dir, c)
+			if err != nil {
+				return err
+			}
+			return server.Lab(ctx, filepath.Join(dir, c.First()), slices.DeleteFunc(written, func(name string) bool { return !notebook.Is(name) }))
 		}),
-	})
+	}))
 }
 
 func slidesCommand() *cobra.Command {
@@ -90,29 +101,54 @@ func withServerFlags(server *install.Server, command *cobra.Command) *cobra.Comm
 }
 
 func initCommand() *cobra.Command {
-	return &cobra.Command{
+	var from source
+	return from.addFlag(&cobra.Command{
 		Use:   "init DIR",
 		Short: "Write the course's notebooks into a folder",
 		Long: `Write the course's notebooks into DIR, with no outputs. A file that is already
 there is never overwritten: delete or rename it to get a fresh copy.`,
-		Example: "  loopbook init course",
+		Example: "  loopbook init course\n  loopbook init course --from workshop.zip",
 		Args:    arguments(1, 1, "one folder"),
 		RunE: action(func(args []string) error {
-			_, err := writeCourse(args[0])
+			c, err := from.open(args[0])
+			if err == nil {
+				_, err = writeCourse(args[0], c)
+			}
 			return err
 		}),
-	}
+	})
 }
 
-func writeCourse(dir string) (written []string, err error) {
-	written, kept, err := install.WriteCourse(dir, notebooks.Course)
+// A source is the path of an instructor's course, or empty for Loopbook's own.
+type source string
+
+func (s *source) addFlag(command *cobra.Command) *cobra.Command {
+	command.Flags().StringVar((*string)(s), "from", "", "take the course from `DIR|FILE.zip`, in place of Loopbook's")
+	return command
+}
+
+// open reads the course that is to be copied into dir, which may lie inside it.
+func (s source) open(dir string) (*course.Course, error) {
+	if s == "" {
+		return course.Embedded(notebooks.Course)
+	}
+	return course.Open(string(s), dir)
+}
+
+func writeCourse(dir string, c *course.Course) (written []string, err error) {
+	written, kept, err := course.Write(dir, c.Copy)
 	if err == nil {
 		fmt.Fprintf(os.Stderr, "The course is in %s: %d written, %d already there and kept.\n", dir, len(written), len(kept))
 	}
 	return written, err
 }
 
-func firstNotebook() string {
-	names, _ := fs.Glob(notebooks.Course, "*.ipynb")
-	return append(names, "00-tour.ipynb")[0]
+func holdsOwn(dir string) bool {
+	_, found := course.OwnIn(dir)
+	return found
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -66,6 +66,7 @@ func rootCommand() *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(
 		withJoinFlags(labCommand()), initCommand(), slidesCommand(), runCommand(), gradeCommand(), boardCommand(),
+		newCommand(), checkCommand(), packCommand(),
 		setupCommand(), installCommand(), uninstallCommand(), doctorCommand(), kernelCommand(), workerCommand(), versionCommand(),
 	)
 	return root

@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -31,21 +32,38 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"notebook": makeNotebooks, "takeport": takePort},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"notebook": makeNotebooks, "takeport": takePort, "replace": replace},
 	})
 }
 
 // makeNotebooks turns each NAME.txt into NAME.ipynb. A line of "---" ends a cell.
+// A first line such as "// In[2] passed double" gives a cell its saved count and verdict.
 func makeNotebooks(ts *testscript.TestScript, _ bool, names []string) {
 	for _, name := range names {
 		var cells []any
 		for source := range strings.SplitSeq(ts.ReadFile(name+".txt"), "---\n") {
-			cells = append(cells, map[string]any{"cell_type": "code", "source": source})
+			cell := map[string]any{"cell_type": "code", "source": source}
+			var count int
+			var status, id string
+			if n, _ := fmt.Sscanf(source, "// In[%d] %s %s\n", &count, &status, &id); n > 0 {
+				verdict := map[string]any{"application/vnd.loopbook.check+json": map[string]any{"exercise": id, "status": status}}
+				cell["execution_count"], cell["outputs"] = count, []any{map[string]any{"data": verdict}}
+			}
+			cells = append(cells, cell)
 		}
 		data, err := json.Marshal(map[string]any{"nbformat": 4, "cells": cells})
 		ts.Check(err)
 		ts.Check(os.WriteFile(ts.MkAbs(name+".ipynb"), data, 0o644))
 	}
+}
+
+// replace changes text in a file: replace FILE OLD NEW.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s lacks %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, args[1], args[2], 1)), 0o644))
 }
 
 // takePort listens on $PORT until the script ends.

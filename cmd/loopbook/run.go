@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopbook/loopbook/kernel/course"
 	"github.com/loopbook/loopbook/kernel/notebook"
 )
 
@@ -40,12 +41,14 @@ raises-exception. A folder stands for all the notebooks under it.`,
 func gradeCommand() *cobra.Command {
 	grader := notebook.Grader{Progress: os.Stderr}
 	var asJSON, asCSV bool
+	var from string
 	command := &cobra.Command{
-		Use:   "grade [--json | --csv] NOTEBOOK...",
+		Use:   "grade [--course DIR] [--json | --csv] NOTEBOOK...",
 		Short: "Run learners' notebooks and report each exercise",
 		Long: `Run each notebook afresh, and print a row for each exercise: passed, failed, todo,
 or not-run. Saved outputs count for nothing. A folder stands for all the notebooks
-under it. A broken or endless cell is stopped, and the next one runs.
+under it. A broken or endless cell is stopped, and the next one runs. With
+--course, a learner's changes to checks and data files count for nothing either.
 
 This executes the learners' code with your rights. Each notebook has a process and
 a scratch folder of its own, but no sandbox: grade strangers' work in a container.
@@ -54,6 +57,13 @@ The exit status is 0 whatever the grades, and 1 if a notebook could not be read.
 		Example: "  loopbook grade handed-in\n  loopbook grade --csv handed-in > grades.csv",
 		Args:    someNotebooks,
 		RunE: interruptible(func(ctx context.Context, args []string) error {
+			if from != "" {
+				c, err := course.Open(from, slices.DeleteFunc(slices.Clone(args), notebook.Is)...)
+				if err != nil {
+					return err
+				}
+				grader.Course = c.Copy
+			}
 			rows, err := grader.Grade(ctx, args...)
 			if err != nil && len(rows) == 0 {
 				return err
@@ -71,6 +81,7 @@ The exit status is 0 whatever the grades, and 1 if a notebook could not be read.
 		}),
 	}
 	flags := command.Flags()
+	flags.StringVar(&from, "course", "", "judge by the checks, exercises and data files of the course in `DIR|FILE.zip`")
 	flags.BoolVar(&asJSON, "json", false, "print JSON lines: notebook, exercise, passed, status, message")
 	flags.BoolVar(&asCSV, "csv", false, "print the same fields as CSV that is safe in a spreadsheet")
 	flags.DurationVar(&grader.Timeout, "timeout", 3*time.Minute, "give up on a notebook after this `time`; 0 for never")

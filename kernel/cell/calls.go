@@ -4,35 +4,85 @@ import (
 	"go/token"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Call is a call of a function of package tutorial.
 type Call struct {
-	Text string
-	// ID names its exercise, if a literal does: as the first argument, or as a field ID.
-	ID string
+	ID    string   // its first argument, if that is a literal
+	Names []string // the identifiers among its arguments
+	Last  Token    // its last argument, if that is a string literal
 }
 
-// TutorialCalls returns the calls of the functions with these names. It reads
-// tokens, because a learner's cell need not parse.
+// A reader goes by tokens, because a learner's cell need not parse, and may be Python.
+type reader struct {
+	source string
+	code   []Token
+}
+
+func read(source string) reader {
+	return reader{source, slices.DeleteFunc(Scan(source), func(t Token) bool {
+		return t.Kind == token.COMMENT
+	})}
+}
+
+func (r reader) text(i int) string {
+	if i < 0 || i >= len(r.code) {
+		return ""
+	}
+	return r.source[r.code[i].Start:r.code[i].End]
+}
+
+// isTutorial reports whether tutorial.NAME begins at i, for one of names, outside a comment of Python's.
+func (r reader) isTutorial(i int, names ...string) bool {
+	if r.text(i) != "tutorial" || r.text(i+1) != "." || !slices.Contains(names, r.text(i+2)) {
+		return false
+	}
+	before := r.source[:r.code[i].Start]
+	return !strings.HasPrefix(strings.TrimSpace(before[strings.LastIndex(before, "\n")+1:]), "#")
+}
+
+// literal returns the string at i, unless something is added to it.
+func (r reader) literal(i int) (value string, ok bool) {
+	text := r.text(i)
+	if len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'' {
+		text = `"` + text[1:len(text)-1] + `"`
+	}
+	value, err := strconv.Unquote(text)
+	if err != nil || r.text(i+1) == "+" {
+		return "", false
+	}
+	return value, true
+}
+
+// closer returns the index of the token that closes the bracket at i, or else the last.
+func (r reader) closer(i int) int {
+	for depth := r.code[i].Nesting(); depth > 0 && i+1 < len(r.code); depth += r.code[i].Nesting() {
+		i++
+	}
+	return i
+}
+
+// TutorialCalls returns the calls of the functions with these names.
 func TutorialCalls(source string, names ...string) (calls []Call) {
-	code := slices.DeleteFunc(Scan(source), func(t Token) bool { return t.Kind == token.COMMENT })
-	text := func(t Token) string { return source[t.Start:t.End] }
-	for i := 0; i+3 < len(code); i++ {
-		if text(code[i]) != "tutorial" || code[i+1].Kind != token.PERIOD || code[i+3].Kind != token.LPAREN ||
-			!slices.Contains(names, text(code[i+2])) {
+	r := read(source)
+	for i := range r.code {
+		if !r.isTutorial(i, names...) || r.text(i+3) != "(" {
 			continue
 		}
 		var call Call
-		for j, depth := i+3, 0; j < len(code) && (j == i+3 || depth > 0); j++ {
-			depth += code[j].Nesting()
-			call.Text = source[code[i].Start:code[j].End]
-			if literal, err := strconv.Unquote(text(code[j])); code[j].Kind == token.STRING && err == nil {
-				isID := j == i+4 || depth == 2 && text(code[j-2])+text(code[j-1]) == "ID:"
-				if isID && (j+1 == len(code) || code[j+1].Kind != token.ADD) {
-					call.ID = literal
-				}
+		call.ID, _ = r.literal(i + 4)
+		end := r.closer(i + 3)
+		for j := i + 4; j < end; j++ {
+			if r.code[j].Kind == token.IDENT && r.text(j-1) != "." {
+				call.Names = append(call.Names, r.text(j))
 			}
+		}
+		if r.text(end-1) == "," {
+			end--
+		}
+		if end-1 > i+4 && r.code[end-1].Kind == token.STRING {
+			call.Last = r.code[end-1]
 		}
 		calls = append(calls, call)
 	}

@@ -29,7 +29,11 @@ func (s *Session) runSealed(scope *rt.Scope, from *origin) Outcome {
 
 // Seal returns the cell that defines the exercise of a folder.
 func Seal(e folder.Exercise) string {
-	return cell.Sealed{Source: e.Definition(), File: e.ID + "/check.go", Exercises: []string{e.ID}}.Cell()
+	file := e.ID + "/check.go"
+	if e.Check == "" {
+		file = e.ID + "/exercise.toml"
+	}
+	return cell.Sealed{Source: e.Definition(), File: file, Exercises: []string{e.ID}}.Cell()
 }
 
 // defineFromFolders lets instructors work in their own notebooks, which have no

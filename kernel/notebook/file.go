@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,15 +32,46 @@ func Read(path string) (*Notebook, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Notebook{Path: path, saved: data}
-	if err := n.parse(data); err != nil {
-		return nil, fmt.Errorf("%s is not a notebook: %w", path, err)
+	n, err := Parse(path, data)
+	if err != nil {
+		return nil, err
 	}
 	if language, certain := n.foreignLanguage(); certain {
 		return nil, n.notGo(language)
 	}
 	return n, nil
 }
+
+// Parse reads a notebook in any language. The path is for messages.
+func Parse(path string, data []byte) (*Notebook, error) {
+	n := &Notebook{Path: path, saved: data}
+	if err := n.parse(data); err != nil {
+		return nil, fmt.Errorf("%s is not a notebook: %w", path, err)
+	}
+	return n, nil
+}
+
+// All returns the Go notebooks among files, in order of name.
+func All(files fs.FS) (all []*Notebook, err error) {
+	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !Is(name) {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		n, err := Parse(name, data)
+		if err == nil && n.IsGo() {
+			all = append(all, n)
+		}
+		return err
+	})
+	return all, err
+}
+
+// Is reports whether name is that of a notebook.
+func Is(name string) bool { return strings.EqualFold(filepath.Ext(name), ".ipynb") }
 
 func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -128,22 +160,6 @@ func (n *Notebook) encode() ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
-// WithoutOutputs returns a notebook's file as if no cell had run. It returns
-// anything else as it is.
-func WithoutOutputs(file []byte) []byte {
-	var n Notebook
-	if n.parse(file) != nil {
-		return file
-	}
-	for _, c := range n.cells {
-		if c.isCode() {
-			c.clearOutputs()
-		}
-	}
-	cleared, _ := n.encode() // it came from JSON
-	return cleared
-}
-
 // save replaces the file in one step. It refuses if someone else has changed the
 // file since it was read.
 func (n *Notebook) save() error {
@@ -168,6 +184,12 @@ func (n *Notebook) save() error {
 	return nil
 }
 
+// IsLitter reports whether a file or folder of this name is hidden, or is left by a system or an editor.
+func IsLitter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
+		slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
+}
+
 // find returns paths with each folder replaced by the notebooks under it, in
 // order of name. It leaves out hidden files, such as Jupyter's checkpoints.
 func find(paths []string) ([]string, error) {
@@ -179,11 +201,11 @@ func find(paths []string) ([]string, error) {
 		}
 		before := len(found)
 		err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-			hidden := name != "." && strings.HasPrefix(filepath.Base(name), ".")
+			hidden := name != "." && IsLitter(filepath.Base(name))
 			switch {
 			case hidden && entry.IsDir():
 				return fs.SkipDir
-			case err != nil, !hidden && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".ipynb"):
+			case err != nil, !hidden && !entry.IsDir() && Is(name):
 				found = append(found, filepath.Join(path, name))
 			}
 			return nil

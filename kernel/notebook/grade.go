@@ -5,16 +5,18 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
+	"io/fs"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/loopbook/loopbook/internal/progress"
-	"github.com/loopbook/loopbook/kernel/eval"
-	"github.com/loopbook/loopbook/kernel/worker"
 )
 
 // A Status is where a learner stands with an exercise.
@@ -36,6 +38,8 @@ type Row struct {
 	Passed   bool   `json:"passed"`
 	Status   Status `json:"status"`
 	Message  string `json:"message"`
+	// Note is the end of Message, if there is more to say than the check did.
+	Note string `json:"-"`
 }
 
 // A Grader runs learners' notebooks and collects what their checks report.
@@ -45,6 +49,9 @@ type Grader struct {
 	CellTimeout time.Duration // after which the next cell runs; 0 for none
 	Jobs        int           // notebooks at once; 0 for one a core
 	Progress    io.Writer
+	// Course, if set, is the learners' copy as it was handed out. Its checks, its lists
+	// of exercises and its data files count, whatever a learner's copy says.
+	Course fs.FS
 }
 
 // Grade returns the rows of the notebooks and folders of notebooks at paths, in
@@ -53,6 +60,12 @@ func (g Grader) Grade(ctx context.Context, paths ...string) ([]Row, error) {
 	paths, err := find(paths)
 	if err != nil {
 		return nil, err
+	}
+	var course []*Notebook
+	if g.Course != nil {
+		if course, err = All(g.Course); err != nil {
+			return nil, err
+		}
 	}
 	fmt.Fprintln(g.Progress, "Grading executes the code in these notebooks, with your rights and no sandbox.")
 	status := progress.Start(g.Progress, fmt.Sprintf("0 of %d graded", len(paths)))
@@ -64,7 +77,7 @@ func (g Grader) Grade(ctx context.Context, paths ...string) ([]Row, error) {
 	for range min(cmp.Or(max(g.Jobs, 0), runtime.NumCPU()), len(paths)) {
 		graders.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(paths)); i = next.Add(1) - 1 {
-				graded := g.gradeFile(ctx, paths[i], status)
+				graded := g.gradeFile(ctx, paths[i], course, status)
 				if ctx.Err() != nil {
 					return
 				}
@@ -99,7 +112,7 @@ func countPassed(rows []Row) int {
 	return passed
 }
 
-func (g Grader) gradeFile(ctx context.Context, path string, status *progress.Line) []Row {
+func (g Grader) gradeFile(ctx context.Context, path string, course []*Notebook, status *progress.Line) []Row {
 	n, err := Read(path)
 	if err != nil {
 		return []Row{{Notebook: path, Status: Unreadable, Message: err.Error()}}
@@ -107,41 +120,57 @@ func (g Grader) gradeFile(ctx context.Context, path string, status *progress.Lin
 	for _, notice := range n.unknownCells() {
 		status.Println(notice)
 	}
-	sheet := newScoreSheet(n)
-	if err := g.runChecks(ctx, n, sheet, status); err != nil {
-		return []Row{{Notebook: path, Status: Unreadable, Message: fmt.Sprintf("%s: %v", path, err)}}
+	var original *Notebook
+	if g.Course != nil {
+		if original = n.originalIn(course); original == nil && n.isScratch() {
+			return nil
+		} else if original == nil {
+			return []Row{{Notebook: path, Status: Unreadable, Message: path + " shares no name, cell or exercise with a notebook of the course"}}
+		}
 	}
-	return sheet.rows
-}
-
-func (g Grader) runChecks(ctx context.Context, n *Notebook, sheet *scoreSheet, status *progress.Line) error {
-	// Copies of one notebook use the same file names, so each gets its own folders.
-	scratch, err := os.MkdirTemp("", "loopbook-grade")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	w, err := worker.Start(worker.Options{Dir: scratch, Env: []string{"TMPDIR=" + scratch, "TMP=" + scratch}})
-	if err != nil {
-		return err
-	}
-	defer w.Close()
-
 	ctx, cancel := withLimit(ctx, g.Timeout, "the notebook")
 	defer cancel()
-	s := &session{worker: w, cellLimit: g.CellTimeout}
+	rows, err := (&marking{Grader: g, notebook: n, original: original, notify: status.Println}).grade(ctx)
+	if err != nil {
+		return []Row{{Notebook: path, Status: Unreadable, Message: fmt.Sprintf("%s: %v", path, err)}}
+	}
+	return rows
+}
+
+// originalIn returns the notebook of course that n is a copy of, under whatever name, or nil.
+func (n *Notebook) originalIn(course []*Notebook) (original *Notebook) {
+	exercises, sources := n.Exercises(), map[string]bool{}
 	for _, c := range n.cells {
-		if !c.runnable() {
-			continue
-		}
-		if ctx.Err() != nil {
-			sheet.explain(c, context.Cause(ctx).Error())
-		} else if outcome, stopped := s.execute(ctx, c, sheet); outcome.Failure != nil {
-			sheet.explain(c, s.describe(outcome.Failure, stopped))
-			if outcome.Failure.Name == eval.NoPython {
-				status.Println(fmt.Sprintf("%s: In[%d] is passed over: %s.", n.Path, s.count, outcome.Failure.Message))
+		sources[strings.TrimSpace(c.source())] = true
+	}
+	delete(sources, "")
+	best := make([]int, 3)
+	for _, other := range course {
+		likeness := make([]int, 3) // in exercises, then in name, then in cells
+		for _, id := range other.Exercises() {
+			if slices.Contains(exercises, id) {
+				likeness[0]++
 			}
 		}
+		if strings.EqualFold(norm.NFC.String(filepath.Base(n.Path)), norm.NFC.String(filepath.Base(other.Path))) {
+			likeness[1]++
+		}
+		for _, c := range other.cells {
+			if sources[strings.TrimSpace(c.source())] {
+				likeness[2]++
+			}
+		}
+		if slices.Compare(likeness, best) > 0 {
+			original, best = other, likeness
+		}
 	}
-	return nil
+	if original == nil && len(course) == 1 && !n.isScratch() {
+		return course[0]
+	}
+	return original
+}
+
+// isScratch reports whether n is a new notebook of Jupyter's, with no exercise.
+func (n *Notebook) isScratch() bool {
+	return strings.HasPrefix(filepath.Base(n.Path), "Untitled") && n.Exercises() == nil
 }

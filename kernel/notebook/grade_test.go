@@ -30,7 +30,7 @@ func TestOnlyTheLastVerdictOfAFreshRunCounts(t *testing.T) {
 	stale := code(`tutorial.Check("saved", f)`)
 	stale["outputs"] = []any{object{"data": object{checkMIME: object{"exercise": "saved", "status": "passed"}}}}
 	write(t, dir, "n.ipynb", stale, "failed one\npassed two\ntodo three", "passed one\nfailed two", `// tutorial.Check("comment", f)`)
-	equal(t, "grades", grade(t, Grader{}, dir), `n.ipynb saved false not-run its check is missing, or was not reached
+	equal(t, "grades", grade(t, Grader{}, dir), `n.ipynb saved false not-run the call that hands it in was not reached. The saved output says passed, but the cells as they were saved do not give that.
 n.ipynb one true passed checked
 n.ipynb two false failed checked
 n.ipynb three false todo checked
@@ -40,7 +40,7 @@ n.ipynb three false todo checked
 func TestADeletedExerciseStillHasARow(t *testing.T) {
 	dir := t.TempDir()
 	writeText(t, filepath.Join(dir, "n.ipynb"), `{"cells": [], "metadata": {"loopbook": {"exercises": ["gone"]}}}`)
-	equal(t, "grades", grade(t, Grader{}, dir), "n.ipynb gone false not-run its check is missing, or was not reached\n")
+	equal(t, "grades", grade(t, Grader{}, dir), "n.ipynb gone false not-run no cell hands it in\n")
 }
 
 func TestTroubleInOneCellSpoilsNothingElse(t *testing.T) {

@@ -34,17 +34,19 @@ func (n *Notebook) foreignLanguage() (name string, certain bool) {
 	return name, certain
 }
 
+// IsGo reports whether the notebook may be Go.
+func (n *Notebook) IsGo() bool {
+	_, foreign := n.foreignLanguage()
+	return !foreign
+}
+
 func (n *Notebook) notGo(language string) error {
 	return fmt.Errorf("%s is a %.40q notebook; if its cells are Go, choose the kernel Go (Loopbook) in Jupyter and save it", n.Path, language)
 }
 
 // setLanguage records what Lab would on connecting to the kernel.
 func (n *Notebook) setLanguage(info object) {
-	metadata, ok := n.root["metadata"].(object)
-	if !ok {
-		metadata = object{}
-		n.root["metadata"] = metadata
-	}
+	metadata := member(n.root, "metadata")
 	metadata["language_info"] = info
 	if metadata["kernelspec"] == nil {
 		metadata["kernelspec"] = object{"name": "loopbook", "display_name": "Go (Loopbook)", "language": "go"}

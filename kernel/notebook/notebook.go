@@ -54,6 +54,14 @@ func (c cell) source() string {
 	return text
 }
 
+func (c cell) setSource(text string) {
+	lines := []any{}
+	for _, line := range splitLines(text) {
+		lines = append(lines, line)
+	}
+	c["source"] = lines
+}
+
 func (c cell) hasTag(tag string) bool {
 	return slices.Contains(stringsIn(lookup(c, "metadata", "tags")), tag)
 }
@@ -66,6 +74,16 @@ func lookup(in object, keys ...string) any {
 		value = parent[key]
 	}
 	return value
+}
+
+// member returns the object under key, which it adds if need be.
+func member(in object, key string) object {
+	inner, ok := in[key].(object)
+	if !ok {
+		inner = object{}
+		in[key] = inner
+	}
+	return inner
 }
 
 // stringsIn returns the strings of a JSON array.

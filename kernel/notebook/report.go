@@ -44,7 +44,7 @@ func WriteTable(w io.Writer, rows []Row) error {
 	for _, row := range rows {
 		message := row.Message
 		if row.Status == Passed || row.Status == ToDo {
-			message = ""
+			message = row.Note
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", progress.Printable(row.Notebook), progress.Printable(row.Exercise), row.Status, progress.Printable(message))
 		if row.Status == Unreadable {

@@ -102,7 +102,7 @@ func (r Runner) runCells(ctx context.Context, n *Notebook, s *session, screen *s
 			continue
 		}
 		area := screen.addArea(c)
-		outcome, stopped := s.execute(ctx, c, area)
+		outcome, stopped := s.execute(ctx, c.source(), area)
 		if f := outcome.Failure; f != nil && f.Name == eval.NoPython {
 			area.Stream(worker.Stderr, fmt.Sprintf("In[%d] is passed over. %s\n", s.count, strings.Join(f.Traceback, " ")))
 			outcome.Failure = nil

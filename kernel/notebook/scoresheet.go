@@ -1,106 +1,134 @@
 package notebook
 
 import (
-	"go/scanner"
-	"go/token"
+	"fmt"
 	"slices"
-	"strconv"
-	"sync"
-
-	"github.com/loopbook/loopbook/tutorial/display"
+	"strings"
 )
 
-// checkMIME is the type under which a check displays its result.
-const checkMIME = "application/vnd.loopbook.check+json"
-
-// maxExercises bounds the rows that one notebook can make.
-const maxExercises = 10_000
-
-// A scoreSheet has a row for each exercise of a notebook. As the worker's sink
-// it hears only the checks: printed text and saved outputs count for nothing.
+// A scoreSheet has a score for each exercise of a notebook, in one run.
 type scoreSheet struct {
-	mu       sync.Mutex
-	notebook string
-	rows     []Row
-	index    map[string]int
+	notebook *Notebook
+	closed   bool     // a course says which exercises there are
+	expected []string // those that are listed or defined
+	scores   []*score
+	index    map[string]*score
+	unknown  []stray
 }
 
-// newScoreSheet lists the exercises beforehand, so that one that never runs has a row.
-func newScoreSheet(n *Notebook) *scoreSheet {
-	sheet := &scoreSheet{notebook: n.Path, index: map[string]int{}}
-	ids := stringsIn(lookup(n.root, "metadata", "loopbook", "exercises"))
-	for _, c := range n.cells {
-		ids = append(ids, c.exercises()...)
+type score struct {
+	Row
+	step  int // of the cell that gave the verdict, among those that were run
+	notes []string
+}
+
+// A stray is a handed-in ID that no exercise has.
+type stray struct {
+	id   string
+	cell int
+}
+
+// newScoreSheet lists the exercises of authority beforehand, so that one that never runs has a row.
+func newScoreSheet(n, authority *Notebook) *scoreSheet {
+	sheet := &scoreSheet{notebook: n, index: map[string]*score{}, expected: authority.listed()}
+	for _, c := range authority.cells {
+		sheet.expected = union(sheet.expected, c.defines())
+	}
+	ids := authority.Exercises()
+	if n != authority && authority.listed() != nil {
+		ids = authority.listed()
 	}
 	for _, id := range ids {
-		sheet.set(id, NotRun, "its check is missing, or was not reached")
+		sheet.scoreOf(id)
 	}
+	// An exercise whose ID is computed shows itself only by reporting.
+	sheet.closed = n != authority && !slices.ContainsFunc(authority.cells, func(c cell) bool { return c.isDefinition() && c.defines() == nil })
 	return sheet
 }
 
-func (s *scoreSheet) set(id string, status Status, message string) {
-	i, listed := s.index[id]
-	if !listed {
-		if id == "" || len(s.rows) == maxExercises {
-			return
-		}
-		i, s.index[id] = len(s.rows), len(s.rows)
-		s.rows = append(s.rows, Row{})
+// scoreOf returns nil for an exercise that may not have a row.
+func (s *scoreSheet) scoreOf(id string) *score {
+	if s.index[id] == nil && !s.closed && len(s.scores) < maxExercises {
+		s.index[id] = &score{Row: Row{Notebook: s.notebook.Path, Exercise: id, Status: NotRun}}
+		s.scores = append(s.scores, s.index[id])
 	}
-	s.rows[i] = Row{Notebook: s.notebook, Exercise: id, Passed: status == Passed, Status: status, Message: message}
+	return s.index[id]
 }
 
-// explain gives the reason why the checks of a cell did not report.
+// record takes in an attempt at the cell c, which is In[i+1]. It returns the scores that it set.
+func (s *scoreSheet) record(c cell, step, i int, a Attempt) (set []*score) {
+	for _, v := range a.Verdicts {
+		if row := s.scoreOf(v.Exercise); row != nil && step >= row.step {
+			row.Status, row.Passed, row.Message, row.step = v.Status, v.Status == Passed, v.Message, step
+			set = append(set, row)
+		}
+	}
+	for _, id := range a.Unknown {
+		if slices.Contains(c.handsIn(), id) {
+			s.unknown = append(s.unknown, stray{id, i + 1})
+		}
+	}
+	if a.Failure != nil {
+		s.explain(c, a.Reason)
+	}
+	return set
+}
+
+// explain gives the reason why the exercises of a cell did not report.
 func (s *scoreSheet) explain(c cell, reason string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, id := range c.exercises() {
-		if i, listed := s.index[id]; listed && s.rows[i].Status == NotRun {
-			s.rows[i].Message = reason
+	for _, id := range union(c.handsIn(), c.defines()) {
+		if row := s.index[id]; row != nil && row.Status == NotRun {
+			row.Message = reason
 		}
 	}
 }
 
-func (s *scoreSheet) Show(_ string, bundle display.Bundle) {
-	id, _ := lookup(bundle, checkMIME, "exercise").(string)
-	status, _ := lookup(bundle, checkMIME, "status").(string)
-	message, _ := lookup(bundle, checkMIME, "message").(string)
-	if slices.Contains([]Status{Passed, Failed, ToDo}, Status(status)) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.set(id, Status(status), message)
+// explainUnknown gives a reason to each exercise that has neither that nor a verdict.
+func (s *scoreSheet) explainUnknown() {
+	var handedIn []string
+	for _, c := range s.notebook.cells {
+		handedIn = union(handedIn, c.handsIn())
 	}
-}
-
-func (s *scoreSheet) Update(id string, bundle display.Bundle) { s.Show(id, bundle) }
-func (s *scoreSheet) Stream(string, string)                   {}
-func (s *scoreSheet) Clear(bool)                              {}
-
-// exercises returns the IDs in calls such as tutorial.Check("id", f). It reads
-// tokens, because a learner's cell need not parse.
-func (c cell) exercises() []string {
-	if !c.isCode() {
-		return nil
-	}
-	source := []byte(c.source())
-	var tokens scanner.Scanner
-	tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
-	var ids []string
-	var before [4]string
-	for {
-		_, kind, text := tokens.Scan()
-		if kind == token.EOF {
-			return ids
-		}
-		isCheck := before[2] == "Check" || before[2] == "Predict" || before[2] == "Answer"
-		if kind == token.STRING && isCheck && before[0]+before[1]+before[3] == "tutorial.(" {
-			if id, err := strconv.Unquote(text); err == nil {
-				ids = append(ids, id)
+	mistyped := slices.DeleteFunc(slices.Clone(s.unknown), func(u stray) bool { return slices.Contains(s.expected, u.id) })
+	missing := false
+	for _, row := range s.scores {
+		at := slices.IndexFunc(s.unknown, func(u stray) bool { return u.id == row.Exercise })
+		switch {
+		case row.Status != NotRun || row.Message != "":
+		case at >= 0 && slices.Contains(s.expected, row.Exercise):
+			row.Message = fmt.Sprintf("In[%d] hands it in, but the cell that defines it was deleted or changed; grade with --course", s.unknown[at].cell)
+		case at >= 0:
+			row.Message = fmt.Sprintf("In[%d] hands it in, but no exercise has this ID: it is mistyped, or the cell that defines it was deleted", s.unknown[at].cell)
+		case slices.Contains(handedIn, row.Exercise):
+			row.Message = "the call that hands it in was not reached"
+		default:
+			row.Message, missing = "no cell hands it in", true
+			for _, u := range mistyped {
+				row.Message += fmt.Sprintf("; In[%d] hands in %q, and no exercise has that ID", u.cell, u.id)
 			}
 		}
-		if text == "" {
-			text = kind.String()
-		}
-		before = [4]string{before[1], before[2], before[3], text}
 	}
+	if missing { // its row tells of the mistyped IDs, which are no exercises of the class
+		s.scores = slices.DeleteFunc(s.scores, func(row *score) bool {
+			return row.Status == NotRun && slices.ContainsFunc(mistyped, func(u stray) bool { return u.id == row.Exercise })
+		})
+	}
+}
+
+func (s *scoreSheet) rows() (rows []Row) {
+	for _, row := range s.scores {
+		if row.Note = strings.Join(row.notes, " "); row.Note != "" {
+			row.Message = strings.TrimSpace(sentence(row.Message) + " " + row.Note)
+		}
+		rows = append(rows, row.Row)
+	}
+	return rows
+}
+
+// sentence ends text with a full stop, if it has no such mark.
+func sentence(text string) string {
+	if text == "" || strings.ContainsAny(text[len(text)-1:], ".!?") {
+		return text
+	}
+	return text + "."
 }

@@ -29,11 +29,11 @@ func (c cell) runnable() bool {
 
 // execute runs one cell, and presses Stop when ctx ends or the cell's time is
 // up. If that is what ended the cell, stopped says why.
-func (s *session) execute(ctx context.Context, c cell, output worker.Output) (outcome eval.Outcome, stopped error) {
+func (s *session) execute(ctx context.Context, source string, output worker.Output) (outcome eval.Outcome, stopped error) {
 	ctx, cancel := withLimit(ctx, s.cellLimit, "the cell")
 	defer cancel()
 	s.count++
-	job := worker.Job{Cell: eval.Cell{Number: s.count, Source: c.source()}, Output: output, ReadLine: s.readLine}
+	job := worker.Job{Cell: eval.Cell{Number: s.count, Source: source}, Output: output, ReadLine: s.readLine}
 	done := make(chan eval.Outcome)
 	go func() { done <- s.worker.Execute(job) }()
 

@@ -7,7 +7,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // Parent is where an instructor's course has its exercises' folders.
@@ -15,7 +14,7 @@ const Parent = "exercises"
 
 // Exists reports whether the folder called id is meant as an exercise, complete or not.
 func Exists(folders fs.FS, id string) bool {
-	return slices.ContainsFunc([]string{"exercise.toml", "starter.go", "check.go", "solution.go"}, func(name string) bool {
+	return slices.ContainsFunc([]string{"exercise.toml", "starter.go", "check.go", "starter.py", "check.py"}, func(name string) bool {
 		_, err := fs.Stat(folders, path.Join(id, name))
 		return err == nil
 	})
@@ -36,9 +35,11 @@ func (e Exercise) Definition() string {
 	}
 	data, _ := json.Marshal(fields) // it holds only strings and bools
 
-	source, check := strings.TrimPrefix(e.Check, "\uFEFF"), "nil"
+	source, check := e.Check, "nil"
 	if source != "" {
 		check = "Check"
+	} else if e.PythonCheck != "" {
+		check = fmt.Sprintf("tutorial.PythonCheck(%q)", e.PythonCheck)
 	}
 	if clause := packageClause.FindStringIndex(source); clause != nil {
 		source = source[:clause[0]] + source[clause[1]:]

@@ -12,14 +12,18 @@
 package folder
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // An Exercise is all that its folder holds.
@@ -67,6 +71,13 @@ type Program struct {
 	Cell   string
 }
 
+// EarlierCells returns what stands below the program's main, in place of the page's earlier cells.
+func (p Program) EarlierCells() string {
+	_, main, _ := strings.Cut(p.Source, "\nfunc main()")
+	_, below, _ := strings.Cut(main, "\n}")
+	return below
+}
+
 // A Mistake is a wrong answer, and part of what its author must be told.
 type Mistake struct {
 	Program
@@ -87,13 +98,15 @@ func Read(folders fs.FS, id string) (Exercise, error) {
 	if e.Starter, err = readProgram(folders, path.Join(id, "starter"+ext)); err != nil {
 		return e, err
 	}
-	check, err := fs.ReadFile(folders, path.Join(id, "check"+ext))
-	if errors.Is(err, fs.ErrNotExist) {
+	check, err := readText(folders, path.Join(id, "check"+ext))
+	if errors.Is(err, fs.ErrNotExist) && len(e.Output)+len(e.Choices) == 0 {
+		return e, fmt.Errorf("%s needs a check%s, or else output or choices in its exercise.toml", id, ext)
+	} else if errors.Is(err, fs.ErrNotExist) {
 		return e, nil
 	} else if err != nil {
 		return e, err
 	}
-	*checkText = string(check)
+	*checkText = check
 
 	solution, err := readProgram(folders, path.Join(id, "solution"+ext))
 	if err != nil {
@@ -108,12 +121,27 @@ func Read(folders fs.FS, id string) (Exercise, error) {
 	return e, err
 }
 
-func readTexts(folders fs.FS, file string) (texts Texts, err error) {
+// readText reads a file as editors save it: with a byte-order mark, as UTF-16, or with any line ends.
+func readText(folders fs.FS, file string) (string, error) {
 	data, err := fs.ReadFile(folders, file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%s: %w", file, fs.ErrNotExist)
+	} else if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", file)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+}
+
+func readTexts(folders fs.FS, file string) (texts Texts, err error) {
+	data, err := readText(folders, file)
 	if err != nil {
 		return texts, err
 	}
-	keys, err := toml.Decode(string(data), &texts)
+	keys, err := toml.Decode(data, &texts)
 	if err != nil {
 		return texts, fmt.Errorf("%s: %w", file, err)
 	}
@@ -124,15 +152,15 @@ func readTexts(folders fs.FS, file string) (texts Texts, err error) {
 }
 
 func readProgram(folders fs.FS, file string) (Program, error) {
-	source, err := fs.ReadFile(folders, file)
+	source, err := readText(folders, file)
 	if err != nil {
 		return Program{}, err
 	}
-	cell, err := CellOf(file, string(source))
+	cell, err := CellOf(file, source)
 	if err != nil {
 		return Program{}, fmt.Errorf("%s: %w", file, err)
 	}
-	return Program{File: file, Source: string(source), Cell: cell}, nil
+	return Program{File: file, Source: source, Cell: cell}, nil
 }
 
 // readPrograms reads the Go and Python files of a folder, which need not exist.

@@ -18,6 +18,9 @@ const (
 	Passed
 )
 
+// Advice is what [Prove] says to do about a mutant that passes.
+const Advice = "mend the check, or list it under [[equivalents]]"
+
 // A Tally counts the mutants that compiled.
 type Tally struct{ Failed, Equivalent int }
 
@@ -64,8 +67,8 @@ func Prove(e folder.Exercise, judge func(cell string) Result) (tally Tally, err 
 					tally.Equivalent++
 					continue
 				}
-				faults = append(faults, fmt.Errorf("%s:%d: this mutant passes; mend the check, or list it under [[equivalents]]: %q",
-					solution.File, mutant.Line, mutant.Name))
+				faults = append(faults, fmt.Errorf("%s:%d: this mutant passes; %s: %q",
+					solution.File, mutant.Line, Advice, mutant.Name))
 			}
 		}
 	}

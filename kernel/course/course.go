@@ -1,0 +1,140 @@
+// Package course reads, proves and packs a course: a folder of notebooks and data
+// files, with its exercises in folders beside them or defined in their cells.
+package course
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/loopbook/loopbook/kernel/cell"
+	"github.com/loopbook/loopbook/kernel/notebook"
+	"github.com/loopbook/loopbook/tutorial/folder"
+)
+
+// The limits of a course, unpacked.
+const (
+	MaxSize  = 512 << 20
+	MaxFiles = 10_000
+)
+
+// Files is a tree of files in memory.
+type Files = fstest.MapFS
+
+// A Course is an instructor's files, and the copy that learners get.
+type Course struct {
+	Copy     Files
+	Warnings []string // of answers that the copy may show
+
+	source    Files
+	notebooks []*notebook.Notebook // of Copy
+}
+
+// Open reads a course from a folder or a zip file. The paths in except are no
+// part of it, even if they are in its folder.
+func Open(name string, except ...string) (*Course, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w; name a course's folder or its .zip file", err)
+	}
+	var source Files
+	if info.IsDir() {
+		source, err = readFolder(name, except)
+	} else {
+		source, err = readZip(name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	c, err := of(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return c, nil
+}
+
+// Embedded reads a course that is part of the program.
+func Embedded(files fs.FS) (*Course, error) {
+	source, err := readTree(files, func(string) bool { return false })
+	if err != nil {
+		return nil, err
+	}
+	return of(source)
+}
+
+func of(source Files) (c *Course, err error) {
+	c = &Course{source: source, Copy: Files{}}
+	for _, name := range slices.Sorted(maps.Keys(source)) {
+		switch {
+		case c.exerciseOf(name) != "":
+		case notebook.Is(name):
+			n, err := notebook.Parse(name, source[name].Data)
+			if err != nil {
+				return nil, err
+			}
+			file, warnings, err := n.HandOut(c.foldersBeside(name))
+			if err != nil {
+				return nil, err
+			}
+			c.Copy[name], c.Warnings = &fstest.MapFile{Data: file}, append(c.Warnings, warnings...)
+		default:
+			c.Copy[name] = source[name]
+		}
+	}
+	if c.notebooks, err = notebook.All(c.Copy); err == nil && c.notebooks == nil {
+		err = errors.New("it holds no Go notebook; `loopbook new DIR` starts a course")
+	}
+	return c, err
+}
+
+// exerciseOf returns the exercise's folder that a file is in, or "".
+func (c *Course) exerciseOf(name string) string {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if path.Base(path.Dir(dir)) == folder.Parent && folder.Exists(c.source, dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+func (c *Course) foldersBeside(notebook string) fs.FS {
+	folders, _ := fs.Sub(c.source, path.Join(path.Dir(notebook), folder.Parent)) // the path is valid
+	return folders
+}
+
+// First returns the path of the notebook to begin with: the first by name, of those nearest the top.
+func (c *Course) First() string {
+	return slices.MinFunc(c.notebooks, func(a, b *notebook.Notebook) int {
+		return strings.Count(a.Path, "/") - strings.Count(b.Path, "/")
+	}).Path
+}
+
+// OwnIn returns the first notebook in dir, if dir holds an instructor's course or a learner's copy of one.
+func OwnIn(dir string) (first string, found bool) {
+	entries, _ := os.ReadDir(dir) // a folder that is not there holds none
+	folders := os.DirFS(filepath.Join(dir, folder.Parent))
+	for _, entry := range entries {
+		if !notebook.Is(entry.Name()) || notebook.IsLitter(entry.Name()) {
+			continue
+		}
+		n, err := notebook.Read(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			continue
+		}
+		if first == "" {
+			first = entry.Name()
+		}
+		if slices.ContainsFunc(n.Code(), func(c notebook.Code) bool { return cell.IsSealed(c.Source) }) ||
+			slices.ContainsFunc(n.Exercises(), func(id string) bool { return folder.Exists(folders, id) }) {
+			return first, true
+		}
+	}
+	return "", false
+}

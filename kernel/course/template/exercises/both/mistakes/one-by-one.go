@@ -1,0 +1,20 @@
+//go:build ignore
+
+// Feedback: Likely cause: The jobs run one after the other.
+
+package main
+
+import (
+	"errors"
+
+	"github.com/loopbook/loopbook/loop"
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func both(t *loop.Task, a, b loop.Coro) error {
+	return errors.Join(t.Await(a), t.Await(b))
+}
+
+func main() {
+	tutorial.Check("both", both)
+}

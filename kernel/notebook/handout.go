@@ -1,0 +1,127 @@
+package notebook
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	syntax "github.com/loopbook/loopbook/kernel/cell"
+	"github.com/loopbook/loopbook/kernel/eval"
+	"github.com/loopbook/loopbook/tutorial/folder"
+)
+
+// HandOut turns an instructor's notebook into the learners' copy, and returns its file.
+//
+// Outputs go, since they would make a cell look as if it had run, and give answers
+// away. Each exercise's cell gets its starter. What defines an exercise, in a cell
+// or among folders, is sealed. The warnings tell of answers that may still show.
+func (n *Notebook) HandOut(folders fs.FS) (file []byte, warnings []string, err error) {
+	h := handout{folders: folders, starters: map[string]string{}, started: map[string]bool{}}
+	for _, c := range n.cells {
+		if !c.isCode() {
+			continue
+		}
+		for _, d := range syntax.Definitions(c.source()) {
+			h.starters[d.ID] = d.Starter
+		}
+	}
+	for i, c := range n.cells {
+		if !c.isCode() {
+			h.cells = append(h.cells, c)
+			continue
+		}
+		warning, err := h.add(c)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s, cell %d: %w", n.Path, i+1, err)
+		} else if warning != "" {
+			warnings = append(warnings, fmt.Sprintf("%s, cell %d: %s", n.Path, i+1, warning))
+		}
+		c.clearOutputs()
+	}
+	n.cells, n.root["cells"] = h.cells, append([]cell{}, h.cells...)
+	delete(member(n.root, "metadata"), "widgets") // saved outputs too
+	var ids []string
+	for _, c := range n.cells {
+		if c.runnable() {
+			ids = union(ids, c.handsIn())
+		}
+	}
+	if ids != nil {
+		member(member(n.root, "metadata"), "loopbook")["exercises"] = ids
+	}
+	file, err = n.encode()
+	return file, warnings, err
+}
+
+// A handout gathers the cells of a learners' copy.
+type handout struct {
+	folders  fs.FS
+	starters map[string]string // of the exercises that cells define
+	started  map[string]bool   // those whose cell has been seen
+	cells    []cell
+}
+
+// add appends a code cell, after the sealed cells that it needs.
+func (h *handout) add(c cell) (warning string, err error) {
+	if source := c.source(); !syntax.IsSealed(source) && syntax.Defines(source) {
+		definitions, rest, ok := syntax.SplitDefinitions(source)
+		if !ok {
+			return "", errors.New("the exercise is defined and handed in by one function or statement, so its check cannot be hidden; give tutorial.Define a cell of its own")
+		}
+		h.seal(c, syntax.Sealed{Source: definitions, Exercises: c.defines()}.Cell())
+		if rest == "" {
+			return "", nil
+		}
+		c.setSource(rest)
+	}
+	ids, replaced := c.handsIn(), false
+	if id, _ := c["id"].(string); c.hasTag("exercise") && id != "" && folder.Exists(h.folders, id) {
+		ids = union([]string{id}, ids)
+	}
+	for _, id := range ids {
+		if h.started[id] {
+			continue
+		}
+		h.started[id] = true
+		starter := h.starters[id]
+		if folder.Exists(h.folders, id) {
+			e, err := folder.Read(h.folders, id)
+			if err != nil {
+				return "", fmt.Errorf("%s/%w", folder.Parent, err)
+			}
+			if len(ids) > 1 {
+				return "", fmt.Errorf("it hands in %s; give each exercise a cell of its own", strings.Join(ids, " and "))
+			}
+			if starter = e.Starter.Cell; !slices.Contains(syntax.IDs(syntax.HandIns(starter)), id) {
+				return "", fmt.Errorf("%s/%s must end in tutorial.Check, Predict or Answer, with the folder's name %q", folder.Parent, e.Starter.File, id)
+			}
+			h.seal(c, eval.Seal(e))
+		}
+		if len(ids) == 1 && slices.Contains(syntax.IDs(syntax.HandIns(starter)), id) {
+			c.setSource(starter)
+			replaced = true
+		}
+	}
+	h.cells = append(h.cells, c)
+	for _, v := range c.savedVerdicts() {
+		if v.Status == Passed && !replaced {
+			return fmt.Sprintf("it is saved with an answer that passes %s, which the learners will see", v.Exercise), nil
+		}
+	}
+	return "", nil
+}
+
+// seal appends a sealed cell for c, which JupyterLab folds, and lets nobody edit or delete.
+func (h *handout) seal(c cell, source string) {
+	metadata := object{"editable": false, "deletable": false, "jupyter": object{"source_hidden": true}}
+	sealed := cell{"cell_type": "code", "metadata": metadata}
+	if _, hasID := c["id"]; hasID { // older formats forbid one
+		sealed["id"] = fmt.Sprintf("sealed-%.6x", sha256.Sum256(fmt.Append(nil, len(h.cells), source)))
+	}
+	sealed.setSource(source)
+	sealed.clearOutputs()
+	h.cells = append(h.cells, sealed)
+}
