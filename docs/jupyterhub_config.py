@@ -63,3 +63,11 @@ c.Spawner.args = [
 c.Spawner.default_url = "/lab" if course else "/lab/tree/00-tour.ipynb"
 c.Spawner.environment = {"LOOPBOOK_MEMORY_LIMIT": "512MiB"}
 c.Spawner.http_timeout = 300  # a whole room signs in at once
+
+# The address that `loopbook board` prints after --join.
+if board := os.environ.get("LOOPBOOK_CLASS_BOARD"):
+    c.Spawner.environment |= {"LOOPBOOK_JOIN": board, "LOOPBOOK_NAME": lambda spawner: spawner.user.name}
+    c.JupyterHub.template_vars = {
+        "announcement_login": "Signing in joins your instructor's board. It is told your name, verdicts, guesses "
+        "and the help that you take, but never your code."
+    }

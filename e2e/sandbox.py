@@ -7,7 +7,8 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -74,6 +75,16 @@ def stop(process: subprocess.Popen[bytes], seconds: float = 20) -> None:
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def board(folder: Path, port: int) -> Iterator[str]:
+    """Run `loopbook board`, and yield the instructor's address."""
+    with subprocess.Popen([BINARY, "board", f"--port={port}"], cwd=folder, stdout=subprocess.PIPE) as process:
+        try:
+            yield process.stdout.readline().decode().split()[-1]
+        finally:
+            stop(process)
 
 
 def write_notebook(path: Path, *cells: str, kernel: str = "loopbook") -> Path:

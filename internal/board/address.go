@@ -50,12 +50,14 @@ func (b *Board) RoomURL() string { return b.URL + "/" + b.room.Code }
 func (b *Board) InstructorURL() string { return b.RoomURL() + "/?token=" + b.room.Token }
 
 // JoinCommand is what a learner types, in any shell.
-func (b *Board) JoinCommand() string {
+func (b *Board) JoinCommand() string { return strings.Join(b.joinParts(), " ") }
+
+func (b *Board) joinParts() []string {
 	address := b.RoomURL()
 	if strings.Contains(address, "[") {
 		address = `"` + address + `"`
 	}
-	return fmt.Sprintf(`loopbook lab --join %s --name "%s"`, address, namePlaceholder())
+	return []string{"loopbook lab", "--join " + address, `--name "` + namePlaceholder() + `"`}
 }
 
 // IsLocal reports whether only this machine can use the board's URL.

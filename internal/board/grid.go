@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/loopbook/loopbook/internal/board/report"
 )
@@ -13,22 +14,29 @@ import (
 // by side, as give the largest type.
 type grid struct {
 	Columns       []column
+	Notebooks     []span // over the columns, if there are several
 	Blocks        [][]row
 	Width, Height float64 // in ems, from which the style sheet finds the size of the type
+	Rows          int     // in a block, with its heads
 	Dense         bool
 }
 
+type span struct {
+	Name    string
+	Columns int
+}
+
 type column struct {
-	Key, Title    string
-	Number        int // in its notebook
-	InHand, First bool
+	Key, Title string
+	Number     int // in its notebook
+	InHand     bool
 }
 
 type row struct {
-	Name  string
-	Index int // among the room's learners
-	Away  bool
-	Cells template.HTML
+	Name, End string // a name too long for its place keeps its last word, which tells many apart
+	Index     int    // among the room's learners
+	Away      bool
+	Cells     template.HTML
 }
 
 // A cell is a mark as it is shown.
@@ -56,7 +64,7 @@ const (
 	lookGuessed = "guessed"
 )
 
-func cellOf(m *mark, secret bool) cell {
+func cellOf(m *mark, polled bool) cell {
 	if m == nil {
 		return cell{Look: lookOpen}
 	}
@@ -71,35 +79,46 @@ func cellOf(m *mark, secret bool) cell {
 	case m.Status == report.Failed:
 		c.Look = lookFailing
 	}
-	if secret && c.Look != lookOpen && m.Last.Guess != "" {
+	if polled && c.Look != lookOpen && m.Last.Guess != "" {
 		c.Look, c.Minutes = lookGuessed, 0
 	}
 	return c
 }
 
 func (r *room) grid(exercises []report.Exercise, inHand string, learners []*learner, names map[*learner]string, now time.Time) grid {
+	const longestEnd = 7
 	var g grid
-	var secret []bool
+	var polled []bool
 	for i, e := range exercises {
 		c := column{Key: e.Key(), Title: e.Title, Number: 1, InHand: e.Key() == inHand}
 		if i > 0 && e.Notebook == exercises[i-1].Notebook {
 			c.Number = g.Columns[i-1].Number + 1
+		} else {
+			g.Notebooks = append(g.Notebooks, span{Name: e.Notebook})
 		}
-		c.First = c.Number == 1
-		g.Columns, secret = append(g.Columns, c), append(secret, r.isSecret(e))
+		g.Notebooks[len(g.Notebooks)-1].Columns++
+		g.Columns, polled = append(g.Columns, c), append(polled, r.isPolled(e))
+	}
+	if len(g.Notebooks) == 1 {
+		g.Notebooks = nil
 	}
 	drawn := map[cell]template.HTML{} // a large room has thousands of cells, of a few dozen kinds
 	rows := make([]row, len(learners))
 	for i, l := range learners {
 		var cells strings.Builder
 		for j, column := range g.Columns {
-			c := cellOf(l.Marks[column.Key], secret[j])
+			c := cellOf(l.Marks[column.Key], polled[j])
 			if drawn[c] == "" {
 				drawn[c] = render("cell", c)
 			}
 			cells.WriteString(string(drawn[c]))
 		}
-		rows[i] = row{names[l], slices.Index(r.Learners, l), l.isAway(now), template.HTML(cells.String())}
+		name := names[l]
+		end := strings.LastIndex(name, " ")
+		if end < 0 || utf8.RuneCountInString(name[end:]) > longestEnd {
+			end = len(name)
+		}
+		rows[i] = row{name[:end], name[end:], slices.Index(r.Learners, l), l.isAway(now), template.HTML(cells.String())}
 	}
 	g.layOut(rows)
 	return g
@@ -107,19 +126,19 @@ func (r *room) grid(exercises []report.Exercise, inHand string, learners []*lear
 
 // layOut goes by the sizes in page.css, and the shape of the grid's place on a 16:9 screen.
 func (g *grid) layOut(rows []row) {
-	const aspect, rowHeight = 1.7, 1.5
+	const aspect, rowHeight = 1.55, 1.5
 	const widest = 130 // in ems; past that the type would be too small, so the grid scrolls
-	nameWidth, cellWidth := 9.0, 2.5
+	nameWidth, cellWidth := 8.0, 1.8
 	if g.Dense = len(rows) > 60 || len(g.Columns) > 20; g.Dense {
-		nameWidth, cellWidth = 7.0, 1.5
+		nameWidth, cellWidth = 6.5, 1.4
 	}
 	blockWidth := nameWidth + cellWidth*float64(len(g.Columns)) + 1
-	perBlock := 0
+	perBlock, heads := 0, 1+min(len(g.Notebooks), 1)
 	for blocks := 1; blocks <= len(rows); blocks++ {
 		n := (len(rows) + blocks - 1) / blocks
-		width, height := float64(blocks)*blockWidth, float64(n+1)*rowHeight
+		width, height := float64(blocks)*blockWidth, float64(n+heads)*rowHeight
 		if blocks == 1 || width <= widest && max(width/aspect, height) < max(g.Width/aspect, g.Height) {
-			perBlock, g.Width, g.Height = n, width, height
+			perBlock, g.Rows, g.Width, g.Height = n, n+heads, width, height
 		}
 	}
 	if perBlock > 0 {

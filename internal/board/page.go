@@ -71,19 +71,19 @@ type frame struct {
 func (b *Board) frame(v view) template.HTML {
 	b.frames.mu.Lock()
 	defer b.frames.mu.Unlock()
-	b.mu.Lock()
 	f, now := b.frames.byView[v], b.now()
-	// Learners fall silent with no change to the room. And hundreds of them may have the
-	// page open, each asking ten times a second, which must not mean a drawing each.
-	if age := now.Sub(f.drawn); f.changes == b.changes && age < time.Second || !v.Instructor && age < frameInterval {
-		b.mu.Unlock()
+	var p *page
+	b.read(func(r *room) {
+		// Learners fall silent with no change to the room. And hundreds of them may have the
+		// page open, each asking ten times a second, which must not mean a drawing each.
+		if age := now.Sub(f.drawn); age >= time.Second || f.changes != b.changes && (v.Instructor || age >= frameInterval) {
+			f, p = frame{changes: b.changes, drawn: now}, new(r.page(v, now))
+		}
+	})
+	if p == nil {
 		return f.body
 	}
-	f = frame{changes: b.changes, drawn: now}
-	p := b.room.page(v, now)
-	b.mu.Unlock()
-
-	p.Command, p.IsLocal = b.JoinCommand(), b.IsLocal()
+	p.Command, p.IsLocal = b.joinParts(), b.IsLocal()
 	f.body = render("body", p)
 	if b.frames.byView == nil {
 		b.frames.byView = map[view]frame{}
@@ -96,7 +96,7 @@ func (b *Board) frame(v view) template.HTML {
 type page struct {
 	view
 	Labels    labelSet
-	Command   string
+	Command   []string // in parts that a line must not break
 	IsLocal   bool
 	Headcount string
 	Unhide    string
@@ -162,6 +162,9 @@ func (r *room) page(v view, now time.Time) page {
 	}
 	if v.Named {
 		p.Grid = r.grid(shown, inHand.Key(), learners, names, now)
+		if p.Hand != nil && r.isPolled(inHand) {
+			present = slices.DeleteFunc(present, func(l *learner) bool { return l.Current == r.Chosen && l.Marks[l.Current].Last.Guess != "" })
+		}
 		p.Help, p.MoreHelp = pleas(exercises, present, names)
 	}
 	return p
@@ -194,6 +197,9 @@ func (r *room) inHand(exercises []report.Exercise, present, all []*learner) repo
 
 // isSecret reports whether e's guesses are yet to be revealed.
 func (r *room) isSecret(e report.Exercise) bool { return e.Kind != report.Code && !r.Revealed[e.Key()] }
+
+// isPolled reports whether the presenter is taking guesses at e, so that not even who is right may show.
+func (r *room) isPolled(e report.Exercise) bool { return r.isSecret(e) && e.Key() == r.Chosen }
 
 func (r *room) tile(e report.Exercise, learners []*learner) tile {
 	t, secret := tile{Key: e.Key(), Title: e.Title}, r.isSecret(e)

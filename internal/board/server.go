@@ -206,9 +206,8 @@ func (b *Board) control(w http.ResponseWriter, r *http.Request) {
 }
 
 func (b *Board) serveCSV(w http.ResponseWriter, _ *http.Request) {
-	b.mu.Lock()
-	records := b.room.records()
-	b.mu.Unlock()
+	var records [][]string
+	b.read(func(r *room) { records = r.records() })
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	w.Header().Set("Content-Disposition", `attachment; filename="board.csv"`)
 	_, _ = io.WriteString(w, byteOrderMark)

@@ -103,6 +103,9 @@ func (r *room) isWhole() bool {
 		if l == nil || l.Marks == nil {
 			return false
 		}
+		if l.Current != "" && l.Marks[l.Current] == nil {
+			return false
+		}
 		for _, m := range l.Marks {
 			if m == nil {
 				return false
@@ -128,6 +131,12 @@ func (r *room) index() {
 	for _, e := range r.Exercises {
 		r.known[e.Key()] = true
 	}
+}
+
+func (b *Board) read(look func(*room)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	look(b.room)
 }
 
 // change applies edit to the room.

@@ -171,10 +171,11 @@ func causeText(c report.Cause) string {
 
 // withoutValues puts "…" for each verb of a format.
 func withoutValues(format string) string {
-	return verb.ReplaceAllStringFunc(format, func(v string) string {
+	text := verb.ReplaceAllStringFunc(format, func(v string) string {
 		if v == "%%" {
 			return "%"
 		}
 		return "…"
 	})
+	return strings.ReplaceAll(text, "….", "…")
 }

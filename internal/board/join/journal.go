@@ -18,8 +18,10 @@ import (
 // first line is the learner's random ID, and each other line is an event.
 type Journal string
 
-// batchBytes is how much of a journal is sent at once, give or take an event.
-const batchBytes = report.MaxBatch / 8
+const (
+	batchBytes   = report.MaxBatch / 8 // how much of a journal is sent at once, give or take an event
+	journalBytes = 64 << 20            // which only a cell that calls a check in an endless loop reaches
+)
 
 const journalVariable = "LOOPBOOK_JOURNAL"
 
@@ -38,6 +40,9 @@ func RecordAsTold() error {
 
 // Record appends an event. It does not wait for any network.
 func (j Journal) Record(e report.Event) error {
+	if j.size() > journalBytes {
+		return errors.New("the journal is full")
+	}
 	e.At = time.Now().UTC()
 	line, err := json.Marshal(e.Clean())
 	if err != nil {
