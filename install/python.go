@@ -17,5 +17,5 @@ func checkPython() Finding {
 	case os.Getenv(python.Variable) != "":
 		return Finding{part, Broken, missing.Cause(), "set " + python.Variable + " to a Python's program, or unset it"}
 	}
-	return Finding{part, Missing, missing.Cause(), "install Python, or run `loopbook setup`, whose Jupyter brings one; only " + python.Command + " cells need it"}
+	return Finding{part, Missing, missing.Cause(), "install Python; only " + python.Command + " cells need it, and under `loopbook lab` they use its Jupyter's"}
 }

@@ -38,14 +38,14 @@ def interruption() -> KeyboardInterrupt:
     return stop
 
 
-def report(error: BaseException) -> str:
+def report(error: BaseException, only_cells: bool = False) -> str:
     """Python's own traceback, less our frames, and those of the loop on its way to the learner's code."""
     whole = traceback.TracebackException.from_exception(error)
     parts = [whole]
     while parts:
         part = parts.pop()
         stack = _up_to_our_work(part.stack) if isinstance(error, KeyboardInterrupt) else part.stack
-        theirs = [frame for frame in stack if not _is_ours(frame)]
+        theirs = [frame for frame in stack if (frame.filename in _cells if only_cells else not _is_ours(frame))]
         in_cells = [i for i, frame in enumerate(theirs) if frame.filename in _cells]
         if not in_cells and isinstance(error, SyntaxError):
             theirs = []

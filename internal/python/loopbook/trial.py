@@ -60,7 +60,12 @@ class Trial:
 
     def fail(self, problem: str, error: BaseException | None = None) -> NoReturn:
         """Fails the check, and shows the traceback of error."""
-        self._end(Kind="panic" if error else "fail", Words=problem, Problem=problem, Detail=frames.report(error) if error else "")
+        self._end(
+            Kind="panic" if error else "fail",
+            Words=problem,
+            Problem=problem,
+            Detail=frames.report(error, only_cells=True) if error else "",
+        )
 
     def run(self, main: Callable[[], Awaitable[Any]]) -> Outcome:
         """Awaits main() on a fresh loop with a virtual clock. An exception is returned, and a deadlock fails the check."""
