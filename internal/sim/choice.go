@@ -23,6 +23,7 @@ const (
 	WhichCase   ChoiceKind = "select"
 	WhichKey    ChoiceKind = "map order"
 	WhichNumber ChoiceKind = "random number"
+	WhichItem   ChoiceKind = "pool"  // whether a sync.Pool has kept an item
 	WhichTimer  ChoiceKind = "timer" // of those that are due together
 )
 

@@ -66,6 +66,7 @@ func (m *mutex) free() {
 
 func (m *mutex) describe(r *Run) trace.Object {
 	o := r.describe(&m.object)
+	o.Level = len(m.readers)
 	for _, g := range append([]*G{m.holder}, m.readers...) {
 		if g != nil {
 			o.Holders = append(o.Holders, g.ref())

@@ -46,15 +46,26 @@ const (
 
 // A Finding is the facts of a bug.
 type Finding struct {
-	Kind     Kind
-	Schedule Schedule
-	Stalled  time.Duration // for which ready goroutines had been held up while time passed
-	Stuck    []Stuck       // of a deadlock or a leak
-	Endless  bool          // the run would never have come to rest
-	Elapsed  time.Duration
-	Race     [2]Racer // the earlier access first
-	Crash    *Crash
-	Culprit  Who // who crashed
+	Kind       Kind
+	Schedule   Schedule
+	Stalled    time.Duration // for which ready goroutines had been held up while time passed
+	Stuck      []Stuck       // of a deadlock or a leak
+	Endless    bool          // the run would never have come to rest
+	Elapsed    time.Duration
+	Race       [2]Racer // the earlier access first
+	Crash      *Crash
+	Culprit    Who         // who crashed
+	Departures []Departure // the schedule's moves, if whoever found it has noted them
+}
+
+// A Departure is a [Move] as the program sees it.
+type Departure struct {
+	Usual      Who // who would have been next, or who made the choice
+	Op         Op  // what that one was to do
+	Next       trace.TaskRef
+	Interrupts bool // Usual was running
+	Choice     ChoiceKind
+	Value      int // a case, from 1, or a number
 }
 
 // A Who is a goroutine, at a line.

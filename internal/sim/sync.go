@@ -269,7 +269,7 @@ func (g *G) Put(p *sync.Pool, item any) {
 func (g *G) Get(p *sync.Pool) (item any) {
 	defer g.enter().leave()
 	found := g.poolOf(p)
-	if last := len(found.items) - 1; last >= 0 && g.choose(Choice{Kind: WhichNumber}, 2) == 0 {
+	if last := len(found.items) - 1; last >= 0 && g.choose(Choice{Kind: WhichItem}, 2) == 0 {
 		g.acquire(found.puts[last])
 		item, found.items, found.puts = found.items[last], found.items[:last], found.puts[:last]
 	}
