@@ -121,6 +121,9 @@ func (g *G) communicate(op Op, cases []Case, blocks bool) (int, reflect.Value, b
 		if s.channels[i] = c; c == nil {
 			continue
 		}
+		if sends {
+			cases[i].Send = c.admit(one)
+		}
 		switch {
 		case s.isSelect || c.closed || c.context != nil:
 			c.touchBoth(g)
@@ -149,7 +152,27 @@ func (g *G) communicate(op Op, cases []Case, blocks bool) (int, reflect.Value, b
 	if s.chosen >= 0 && cases[s.chosen].Send.IsValid() && !s.ok {
 		closedChannel <- struct{}{} // for Go's own error
 	}
-	return s.chosen, s.received, s.ok
+	if s.chosen < 0 || cases[s.chosen].Send.IsValid() {
+		return s.chosen, reflect.Value{}, false
+	}
+	return s.chosen, retype(s.received, cases[s.chosen].Chan.Type().Elem()), s.ok
+}
+
+func (c *channel) admit(send Case) reflect.Value {
+	if element := send.Chan.Type().Elem(); send.Send.Type() != element {
+		send.Send = send.Send.Convert(element)
+	}
+	return retype(send.Send, c.real.Type().Elem())
+}
+
+// retype views v as a t. Interpreted and compiled code have different types for the same values.
+func retype(v reflect.Value, t reflect.Type) reflect.Value {
+	if v.Type() == t {
+		return v
+	}
+	copied := reflect.New(v.Type())
+	copied.Elem().Set(v)
+	return reflect.NewAt(t, copied.UnsafePointer()).Elem()
 }
 
 var closedChannel = func() chan struct{} {

@@ -168,8 +168,8 @@ func (g *G) join(done <-chan struct{}, f *follower) bool {
 	return true
 }
 
-// AfterContext is context.AfterFunc. stop takes the goroutine that calls it.
-func (g *G) AfterContext(ctx context.Context, name string, f func(*G)) (stop func(*G) bool) {
+// AfterContext is context.AfterFunc.
+func (g *G) AfterContext(ctx context.Context, name string, f func(*G)) (stop func() bool) {
 	r, unwanted := g.enter(), make(chan struct{})
 	settled, asked := r.ownChannel(bothWays(unwanted)), g.release()
 	r.leave()
@@ -186,7 +186,11 @@ func (g *G) AfterContext(ctx context.Context, name string, f func(*G)) (stop fun
 			r.all[len(r.all)-1].acquire(asked)
 		}
 	}})
-	return func(g *G) bool {
+	return func() bool {
+		g := Current()
+		if g == nil || g.run != r {
+			return false
+		}
 		defer g.enter().leave()
 		g.point(Close)
 		return settle(g)

@@ -3,6 +3,7 @@ package sim
 import (
 	"math/rand/v2"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/loopbook/loopbook/internal/host"
 	"github.com/loopbook/loopbook/internal/trace"
@@ -62,6 +63,7 @@ type G struct {
 	Tick    int           // counts its points, accesses and choices
 	Pos     host.Position // where it stands; kept up only in a traced run
 	Spawned host.Position
+	HostID  atomic.Uint64 // what the host knows it by
 
 	run             *Run
 	state           state

@@ -5,6 +5,7 @@ import (
 	"io"
 	"reflect"
 	"sync"
+	"unsafe"
 )
 
 // A Pipe is io.Pipe, built of the run's own channels.
@@ -15,15 +16,23 @@ type Pipe struct {
 	readErr, writeErr error // that each end was closed with
 }
 
-// NewPipe returns an open pipe.
-func (g *G) NewPipe() *Pipe {
+// PipeAt returns the pipe that an end stands for, or nil.
+func (g *G) PipeAt(end unsafe.Pointer) *Pipe {
+	r := g.enter()
+	defer r.leave()
+	p, _ := r.objects[objectKey{end, "pipe"}].(*Pipe)
+	return p
+}
+
+// NewPipe makes an open pipe for two ends to stand for.
+func (g *G) NewPipe(reader, writer unsafe.Pointer) {
 	r := g.enter()
 	defer r.leave()
 	p := &Pipe{data: reflect.ValueOf(make(chan []byte)), taken: reflect.ValueOf(make(chan int)), done: reflect.ValueOf(make(chan struct{}))}
 	for _, ch := range []reflect.Value{p.data, p.taken, p.done} {
 		r.name(r.ownChannel(ch).address, "the pipe")
 	}
-	return p
+	r.objects[objectKey{reader, "pipe"}], r.objects[objectKey{writer, "pipe"}] = p, p
 }
 
 // Read is the reader's.

@@ -16,6 +16,7 @@ import (
 // end, but for who has leaked.
 type recorder struct {
 	names     map[unsafe.Pointer]string
+	namesakes map[string]int
 	objectIDs int
 	turns     int
 	inTurn    *G // whose turn the events have begun, and not yet ended
@@ -49,7 +50,7 @@ func (g *G) NameObject(address unsafe.Pointer, name string) {
 
 func (r *Run) name(address unsafe.Pointer, name string) {
 	if r.names == nil {
-		r.names = map[unsafe.Pointer]string{}
+		r.names, r.namesakes = map[unsafe.Pointer]string{}, map[string]int{}
 	}
 	if r.names[address] == "" {
 		r.names[address] = name
@@ -60,6 +61,11 @@ func (r *Run) describe(o *object) trace.Object {
 	if o.id == 0 {
 		r.objectIDs++
 		o.id = r.objectIDs
+		if name := r.names[o.address]; name != "" && o.kind != trace.Variable { // one line may have made several
+			if r.namesakes[name]++; r.namesakes[name] > 1 {
+				r.names[o.address] = fmt.Sprint(name, " #", r.namesakes[name])
+			}
+		}
 	}
 	return trace.Object{Kind: o.kind, ID: o.id, Name: r.names[o.address]}
 }

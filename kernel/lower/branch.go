@@ -119,24 +119,19 @@ func (f *function) poll(from, head *ssa.BasicBlock) {
 	if calls {
 		poll = f.record.PollCalling
 	}
-	f.emit("%s()", f.once([3]any{"poll", f.fn, calls}, func() string { return f.export("poll", reflect.ValueOf(poll)) }))
+	record, kind := f.record, loopKind(head)
+	f.emit("%s()", f.once([4]any{"poll", f.fn, calls, kind}, func() string {
+		return f.instrument(f.export("poll", reflect.ValueOf(poll)), func() any { return record.PollInstrumented(kind) })
+	}))
 	f.emit("}")
 }
 
 // loopCalls reports whether a turn of a loop may do more than compute, and so
 // costs more of a budget.
 func loopCalls(from, head *ssa.BasicBlock) bool {
-	seen := map[*ssa.BasicBlock]bool{}
-	for pending := []*ssa.BasicBlock{from}; len(pending) > 0; pending = pending[1:] {
-		b := pending[0]
-		if seen[b] {
-			continue
-		}
-		if seen[b] = true; slices.ContainsFunc(b.Instrs, leavesFunction) {
+	for b := range loopBlocks(from, head) {
+		if slices.ContainsFunc(b.Instrs, leavesFunction) {
 			return true
-		}
-		if b != head {
-			pending = append(pending, b.Preds...)
 		}
 	}
 	return false

@@ -20,6 +20,7 @@ import (
 
 	"github.com/loopbook/loopbook/kernel/rt"
 	"github.com/loopbook/loopbook/kernel/rt/forge"
+	"github.com/loopbook/loopbook/kernel/rt/probe"
 )
 
 // lowerBuiltin writes out a builtin that needs no helper, and reports whether this is one.
@@ -120,7 +121,11 @@ func (f *function) builtinCallee(name string, call *ssa.CallCommon) callee {
 	layout := signature(in, out...)
 	return callee{layout: layout, text: f.once([2]any{name, layout}, func() string {
 		if compiled := compiledBuiltin(name, in); compiled != nil {
-			return f.helper(name, compiled, layout)
+			symbol := f.helper(name, compiled, layout)
+			if name == "close" {
+				f.instrument(symbol, func() any { return probe.Channel{Channel: rt.Channel{Layout: layout.In(0)}}.Close })
+			}
+			return symbol
 		}
 		reflected := reflectedBuiltin(name, out)
 		if reflected == nil {

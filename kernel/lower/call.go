@@ -17,6 +17,7 @@ import (
 
 	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/rt/probe"
 )
 
 // A callee is a func value, with the arguments that it has been given so far.
@@ -143,7 +144,11 @@ func (f *function) functionName(fn *ssa.Function) string {
 		return f.once(fn, func() string { return f.export(strings.TrimRight(fn.Name(), "_0123456789"), f.literalHelper(fn)) })
 	}
 	if f.isNative(fn) {
-		return f.once(fn, func() string { return f.helper(fn.Name(), f.native(fn.Object().(*types.Func)), f.functionLayout(fn)) })
+		return f.once(fn, func() string {
+			obj := fn.Object().(*types.Func)
+			name, native := obj.FullName(), f.native(obj)
+			return f.instrument(f.helper(fn.Name(), native, f.functionLayout(fn)), func() any { return probe.Func(name, native) })
+		})
 	}
 	// An instance calls the methods of its type arguments without naming them.
 	if need := f.Binding(fn.Object()); need != nil && len(f.owner.TypeArgs()) > 0 && !slices.Contains(f.record.Needs, need) {

@@ -17,10 +17,14 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/rt/probe"
 )
 
 func (f *function) lowerGo(instr *ssa.Go) {
-	f.bind(nil, "go", &instr.Call, f.zero(wordLayout), func(_ unsafe.Pointer, call func()) { rt.Go(call) })
+	f.mark()
+	name := f.bind(nil, "go", &instr.Call, f.zero(wordLayout), func(_ unsafe.Pointer, call func()) { rt.Go(call) })
+	as := f.values[name].Type()
+	f.instrumented[name] = func() reflect.Value { return reflect.MakeFunc(as, probe.Go) }
 }
 
 func (f *function) channelOf(v ssa.Value) rt.Channel {
@@ -30,21 +34,27 @@ func (f *function) channelOf(v ssa.Value) rt.Channel {
 func (f *function) lowerMakeChan(instr *ssa.MakeChan) {
 	c, size := f.channelOf(instr), f.asInt(instr.Size)
 	f.mark()
-	f.emitCall(f.parts(instr), f.sharedHelper("makeChan", c.Make, signature(takes(intLayout), c.Layout)), size)
+	name := f.sharedHelper("makeChan", c.Make, signature(takes(intLayout), c.Layout))
+	f.emitCall(f.parts(instr), f.instrument(name, func() any { return probe.Channel{Channel: c}.Make }), size)
+	f.nameObjects(instr)
 }
 
 func (f *function) lowerSend(instr *ssa.Send) {
 	c := f.channelOf(instr.Chan)
 	ch, value := f.operand(instr.Chan), f.registerAs(instr.X, c.Layout.Elem())
 	f.mark()
-	f.emitCall(nil, f.sharedHelper("send", c.Send, signature(takes(c.Layout, reflect.PointerTo(value.layout)))), ch, "&"+value.String())
+	f.nameObjects(instr.Chan)
+	name := f.sharedHelper("send", c.Send, signature(takes(c.Layout, reflect.PointerTo(value.layout))))
+	f.emitCall(nil, f.instrument(name, func() any { return probe.Channel{Channel: c}.Send }), ch, "&"+value.String())
 }
 
 func (f *function) lowerReceive(instr *ssa.UnOp) {
 	c, ch := f.channelOf(instr.X), f.operand(instr.X)
 	as := signature(takes(c.Layout, reflect.PointerTo(c.Layout.Elem())), boolLayout)
 	f.mark()
-	f.emitCall(f.parts(instr)[1:], f.sharedHelper("receive", c.Receive, as), ch, "&"+f.result(instr).written())
+	f.nameObjects(instr.X)
+	name := f.instrument(f.sharedHelper("receive", c.Receive, as), func() any { return probe.Channel{Channel: c}.Receive })
+	f.emitCall(f.parts(instr)[1:], name, ch, "&"+f.result(instr).written())
 }
 
 func (f *function) lowerSelect(instr *ssa.Select) {
@@ -54,7 +64,7 @@ func (f *function) lowerSelect(instr *ssa.Select) {
 	for _, state := range instr.States {
 		c := rt.Case{Channel: f.channelOf(state.Chan), Sends: state.Dir == types.SendOnly}
 		cases, in, args = append(cases, c), append(in, c.Layout), append(args, f.operand(state.Chan))
-		if c.Sends {
+		if f.nameObjects(state.Chan); c.Sends {
 			in, args = append(in, c.Layout.Elem()), append(args, f.operandAs(state.Send, c.Layout.Elem()))
 		}
 	}
@@ -62,5 +72,8 @@ func (f *function) lowerSelect(instr *ssa.Select) {
 		out = append(out, r.layout)
 	}
 	f.mark()
-	f.emitCall(f.parts(instr), f.export("select", reflect.MakeFunc(signature(in, out...), rt.Select(cases, instr.Blocking))), args...)
+	as, blocks := signature(in, out...), instr.Blocking
+	name := f.export("select", reflect.MakeFunc(as, rt.Select(cases, blocks)))
+	f.instrumented[name] = func() reflect.Value { return reflect.MakeFunc(as, probe.Select(cases, blocks)) }
+	f.emitCall(f.parts(instr), name, args...)
 }

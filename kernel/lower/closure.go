@@ -3,8 +3,8 @@ package lower
 // A function literal is made by a function of its own, from the addresses of the
 // variables that it shares.
 //
-//	func() { n++ }    func make_F_1(free0 *int) T_2 { return func() { ... *free0 ... } }
-//	                  r1 = (make_F_1(r0))
+//	func() { n++ }    func Make_F_1(free0 *int) T_2 { return func() { ... *free0 ... } }
+//	                  r1 = (Make_F_1(r0))
 //
 // yaegi keeps a closure in a slot of its maker's frame and restores that slot when
 // the closure returns, so "go func() {...}()" in a loop can run another iteration's.
@@ -21,8 +21,6 @@ import (
 	"github.com/loopbook/loopbook/kernel/rt"
 )
 
-func factoryName(record *rt.Function) string { return "make_" + record.Symbol }
-
 // factory wraps the signature and body of a literal.
 func (f *function) factory(literal string) string {
 	var parameters []string
@@ -30,7 +28,7 @@ func (f *function) factory(literal string) string {
 		parameters = append(parameters, f.named[free]+" "+f.typeName(f.layoutOf(free.Type())))
 	}
 	return fmt.Sprintf("func %s(%s) %s {\nreturn func%s\n}",
-		factoryName(f.record), strings.Join(parameters, ", "), f.typeName(f.layoutOf(f.fn.Signature)), literal)
+		f.record.Declared(), strings.Join(parameters, ", "), f.typeName(f.layoutOf(f.fn.Signature)), literal)
 }
 
 func (f *function) makeClosure(to *register, fn *ssa.Function, bindings []ssa.Value, mayBeTask bool) {
@@ -39,7 +37,7 @@ func (f *function) makeClosure(to *register, fn *ssa.Function, bindings []ssa.Va
 		args = append(args, f.operandAs(v, f.layoutOf(fn.FreeVars[i].Type())))
 	}
 	made := f.registers.add(f.layoutOf(fn.Signature))
-	factory := factoryName(f.build.record(fn))
+	factory := f.build.record(fn).Declared()
 	if setsCleanup(f.fn) {
 		factory = f.detached(factory, fn)
 	}

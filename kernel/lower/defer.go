@@ -82,9 +82,9 @@ func (f *function) lowerDefer(instr *ssa.Defer) {
 	f.bind(instr, "defer", &instr.Call, defers.String(), statement.Defer)
 }
 
-// bind evaluates a call's function and arguments, and hands the call, unmade, to use.
+// bind evaluates a call's function and arguments, and hands the call, unmade, to use, by the helper that it returns.
 // Calls with the same key share a helper.
-func (f *function) bind(key any, hint string, call *ssa.CallCommon, word string, use func(unsafe.Pointer, func())) {
+func (f *function) bind(key any, hint string, call *ssa.CallCommon, word string, use func(unsafe.Pointer, func())) (helper string) {
 	c := f.callee(call)
 	as := signature(slices.AppendSeq(takes(wordLayout, c.layout), c.layout.Ins()))
 	name := f.once([3]any{key, hint, as}, func() string {
@@ -97,6 +97,7 @@ func (f *function) bind(key any, hint string, call *ssa.CallCommon, word string,
 		}))
 	})
 	f.emitCall(nil, name, append([]string{word, c.text}, c.args...)...)
+	return name
 }
 
 func (f *function) lowerPanic(instr *ssa.Panic) {

@@ -9,13 +9,14 @@ package lower
 //		goto start
 //		var at *Site
 //	start:
-//		if PollF_double_1 { at = site_2; enter_3() ... }
+//		if PollF_double_1 { at = site_2; if enter_3() { ... } }
 //		r0 = 2 * r0
 //		return r0
 //	}
 //
 // yaegi's named results do not start at zero, and it cannot be stopped safely.
-// The poll is where Stop, a stack overflow and a newer definition are noticed.
+// The poll is where Stop, a stack overflow and a newer definition are noticed, and
+// where a goroutine under package sched is sent to the instrumented version.
 
 import (
 	"fmt"
@@ -40,6 +41,7 @@ type function struct {
 	named     map[ssa.Value]string      // values that live in an enclosing frame
 	folded    map[ssa.Instruction]bool  // written out where they are used
 	appended  map[ssa.Value]ssa.Value   // the only element of an append's slice
+	madeNames map[token.Pos]string      // see madeFor
 
 	blocks   []*block
 	starts   []*block            // by go/ssa's index
@@ -60,9 +62,6 @@ func (b *build) lowerFunction(fn *ssa.Function) {
 		folded: map[ssa.Instruction]bool{}, appended: map[ssa.Value]ssa.Value{},
 	}
 	fmt.Fprintf(&b.globals, "var %s bool\n", f.record.PollName())
-	if f.record.Slot != nil {
-		fmt.Fprintf(&b.globals, "var %s bool\n", f.record.GoneName())
-	}
 	for i, free := range fn.FreeVars {
 		f.named[free] = fmt.Sprint("free", i)
 	}
@@ -109,7 +108,7 @@ func (f *function) results() []reflect.Type {
 	return layouts
 }
 
-// enter polls, and passes the call on if the slot has a newer function.
+// enter polls, and passes the call on if another version of the function is to take it.
 func (f *function) enter(parameters []*register, sited bool) {
 	f.emit("if %s {", f.record.PollName())
 	before := f.current
@@ -117,20 +116,40 @@ func (f *function) enter(parameters []*register, sited bool) {
 	if sited {
 		f.mark()
 	}
-	f.emit("%s()", f.export("enter", reflect.ValueOf(f.record.Enter)))
-	if f.record.Slot != nil && f.fn.Object() != nil && f.fn.Name() != f.Entry {
-		f.emit("if %s {", f.record.GoneName())
-		if sited {
-			f.emit("at = nil")
-		}
-		results := f.temporaries(f.results())
-		f.emitCall(results, f.slotName(f.fn), texts(parameters)...)
-		f.emit("return %s", strings.Join(texts(results), ", "))
-		f.emit("}")
+	record := f.record
+	f.emit("if %s() {", f.instrument(f.export("enter", reflect.ValueOf(record.Enter)), func() any { return record.EnterInstrumented }))
+	if sited {
+		f.emit("at = nil")
 	}
+	results := f.temporaries(f.results())
+	f.emitCall(results, f.otherVersion(), texts(parameters)...)
+	f.emit("return %s", strings.Join(texts(results), ", "))
+	f.emit("}")
 	f.emit("}")
 	f.follow()
 	before.next, f.site = append(before.next, f.current), nil
+}
+
+// otherVersion returns the func value that a call is passed on to.
+func (f *function) otherVersion() string {
+	record, layout := f.record, f.functionLayout(f.fn)
+	var free []string
+	var captured []reflect.Type
+	for _, v := range f.fn.FreeVars {
+		free, captured = append(free, f.named[v]), append(captured, f.layoutOf(v.Type()))
+	}
+	as := layout
+	if record.Slot == nil {
+		as = signature(captured, layout)
+	}
+	other := f.export("other", record.Other(as))
+	f.instrumented[other] = func() reflect.Value { return record.Ordinary(as) }
+	if record.Slot != nil {
+		return other
+	}
+	made := f.registers.add(layout)
+	f.emitCall([]*register{made}, other, free...)
+	return made.String()
 }
 
 // finish allocates variables, and returns the signature and body.
@@ -162,7 +181,7 @@ func (f *function) statements() string {
 		lines = append(lines, b.label)
 		for _, l := range b.lines {
 			switch {
-			case l.to != nil && l.to.root() == l.from.root(), strings.HasPrefix(l.text, "//"):
+			case l.to != nil && l.to.root() == l.from.root(), strings.HasPrefix(l.text, "// "):
 			case l.jump != nil && i+1 < len(f.blocks) && f.blocks[i+1] == l.jump:
 			default:
 				if l.jump != nil {

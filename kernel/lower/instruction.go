@@ -9,6 +9,7 @@ import (
 
 func (f *function) lowerInstruction(instr ssa.Instruction) {
 	f.noteInfluence(instr)
+	f.probeBefore(instr)
 	switch instr := instr.(type) {
 	case *ssa.Jump:
 		f.jump(instr.Block(), 0)

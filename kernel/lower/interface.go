@@ -159,7 +159,8 @@ func (f *function) methodCallee(call *ssa.CallCommon) callee {
 	}
 	f.mark()
 	hint := fmt.Sprint("method", index, "_", call.Method.Name())
-	f.emitCall([]*register{method}, f.sharedHelper(hint, find, signature(takes(receiver.layout), method.layout)), receiver.String())
+	finder := f.instrument(f.sharedHelper(hint, find, signature(takes(receiver.layout), method.layout)), routedMethod(iface, call.Method.Name(), find))
+	f.emitCall([]*register{method}, finder, receiver.String())
 	return callee{method.String(), method.layout, []string{receiver.String() + ".Data"}}
 }
 

@@ -18,6 +18,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -94,7 +95,7 @@ func (e *Error) Error() string { return e.Message }
 
 // Code is a lowered Source.
 type Code struct {
-	unit    rt.Unit
+	unit    *rt.Unit
 	defined map[*slot]*rt.Function
 	tables  map[*forge.Type]forge.MethodTable
 	entries []*rt.Slot
@@ -107,7 +108,10 @@ type Code struct {
 }
 
 // Text returns what yaegi is given.
-func (c *Code) Text() string { return c.unit.Source }
+func (c *Code) Text() string {
+	isProbe := func(line string) bool { return strings.HasPrefix(line, rt.ProbeMark) }
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(c.unit.Source)), isProbe), "")
+}
 
 // Load has yaegi compile the code. It changes nothing in the program.
 func (c *Code) Load() error {
@@ -165,7 +169,7 @@ type build struct {
 func (p *Program) Lower(source Source) (code *Code, err error) {
 	b := &build{
 		Program: p, Source: source, symbols: newSymbols(),
-		code:      Code{libraries: p.libraries, defined: map[*slot]*rt.Function{}, tables: map[*forge.Type]forge.MethodTable{}},
+		code:      Code{unit: new(rt.Unit), libraries: p.libraries, defined: map[*slot]*rt.Function{}, tables: map[*forge.Type]forge.MethodTable{}},
 		ssa:       ssa.NewProgram(packages.Fset, ssa.InstantiateGenerics|ssa.BareInits),
 		built:     map[*ssa.Package]bool{},
 		literals:  literals{builders: map[*types.Func]*literal{}},
@@ -197,7 +201,7 @@ func (p *Program) Lower(source Source) (code *Code, err error) {
 		}
 		b.makeMethodTables()
 	}
-	b.code.unit.Source, b.code.unit.Symbols = b.text(), b.values
+	b.code.unit.Source, b.code.unit.Symbols, b.code.unit.Instrumented = b.text(), b.values, b.instrumented
 	return &b.code, nil
 }
 

@@ -63,6 +63,7 @@ func (f *function) lowerMapUpdate(instr *ssa.MapUpdate) {
 	m, key := f.entry(instr.Map, instr.Key)
 	value := f.registerAs(instr.Value, m.layout.Elem())
 	f.mark()
+	f.probeKey(instr.Map, key)
 	f.emit("%s[%s] = %s", m, key, value)
 }
 

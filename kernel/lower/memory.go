@@ -129,18 +129,21 @@ func (f *function) lowerAlloc(instr *ssa.Alloc) {
 		f.emit("%s = %s", local.written(), f.zeroOf(local.layout))
 	} else if f.named[instr] == "" && !isMadeSlice(instr) {
 		f.emit("%s = new(%s)", f.result(instr).written(), f.typeName(f.layoutOf(pointee(instr.Type()))))
+		f.nameObjects(instr)
 	}
 }
 
 func (f *function) lowerLoad(instr *ssa.UnOp) {
 	p := f.placeAt(instr.X)
 	if len(*instr.Referrers()) == 0 && !p.canPanic {
+		f.probeAccess(p, instr.X, false)
 		return
 	} else if p.local != nil && p.path == "" {
 		f.copy(f.result(instr), p.local)
 		return
 	}
 	f.markPlace(p)
+	f.probeAccess(p, instr.X, false)
 	f.emit("%s = %s", f.result(instr).written(), unparenthesised(p.read()))
 }
 
@@ -155,6 +158,7 @@ func (f *function) lowerStore(instr *ssa.Store) {
 	}
 	value := f.operandAs(instr.Val, f.layoutOf(pointee(instr.Addr.Type())))
 	f.markPlace(p)
+	f.probeAccess(p, instr.Addr, true)
 	f.emit("%s = %s", unparenthesised(p.written()), value)
 }
 

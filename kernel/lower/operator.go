@@ -64,6 +64,7 @@ func (f *function) foldedOperand(v ssa.Value) string {
 	p := f.placeAt(load.X)
 	f.moveTo(load.Pos())
 	f.markPlace(p)
+	f.probeAccess(p, load.X, false)
 	return p.read()
 }
 

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/rt/probe"
 )
 
 // rangeLayouts are those of a range's state: an iterator, or a string and a position.
@@ -39,7 +40,7 @@ func (f *function) lowerRange(instr *ssa.Range) {
 		return
 	}
 	m := f.inRegister(instr.X)
-	f.emitCall(state, f.sharedHelper("rangeMap", rt.RangeMap(m.layout), signature(takes(m.layout), wordLayout)), m.String())
+	f.emitCall(state, f.rangeHelper(instr, m.layout), m.String())
 }
 
 func (f *function) lowerNext(instr *ssa.Next) {
@@ -49,5 +50,6 @@ func (f *function) lowerNext(instr *ssa.Next) {
 		return
 	}
 	as := signature(takes(wordLayout, reflect.PointerTo(step[1].layout), reflect.PointerTo(step[2].layout)), boolLayout)
-	f.emitCall(step[:1], f.sharedHelper("next", (*rt.MapRange).Next, as), state[0].String(), "&"+step[1].written(), "&"+step[2].written())
+	next := f.instrument(f.sharedHelper("next", (*rt.MapRange).Next, as), func() any { return (*probe.MapRange).Next })
+	f.emitCall(step[:1], next, state[0].String(), "&"+step[1].written(), "&"+step[2].written())
 }

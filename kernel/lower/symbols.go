@@ -14,13 +14,14 @@ import (
 // name is unique, so yaegi has no scopes to confuse.
 type symbols struct {
 	values        map[string]reflect.Value
+	instrumented  map[string]func() reflect.Value // see probe.go
 	names         map[any]string
 	count         int
 	globals, body strings.Builder
 }
 
 func newSymbols() symbols {
-	return symbols{values: map[string]reflect.Value{"Site": reflect.ValueOf((*rt.Site)(nil))}, names: map[any]string{}}
+	return symbols{values: map[string]reflect.Value{"Site": reflect.ValueOf((*rt.Site)(nil))}, instrumented: map[string]func() reflect.Value{}, names: map[any]string{}}
 }
 
 func (s *symbols) text() string {

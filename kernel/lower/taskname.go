@@ -47,18 +47,7 @@ func literalVariables(files []*ast.File, info *types.Info) map[ast.Node]string {
 		}
 	}
 	for _, file := range files {
-		for node := range ast.Preorder(file) {
-			switch node := node.(type) {
-			case *ast.AssignStmt:
-				for i, value := range node.Rhs {
-					note(node.Lhs[i], value)
-				}
-			case *ast.ValueSpec:
-				for i, value := range node.Values {
-					note(node.Names[i], value)
-				}
-			}
-		}
+		assignments(file, note)
 	}
 	return names
 }

@@ -75,16 +75,21 @@ func Select(cases []Case, blocks bool) func([]reflect.Value) []reflect.Value {
 				chosen, received, ok = t.wait(ready)
 			}
 		}
-		results := append(make([]reflect.Value, 0, 2+len(cases)), reflect.ValueOf(chosen), reflect.ValueOf(ok))
-		for i, c := range cases {
-			if !c.Sends && i == chosen {
-				results = append(results, received)
-			} else if !c.Sends {
-				results = append(results, reflect.Zero(c.Layout.Elem()))
-			}
-		}
-		return results
+		return Selected(cases, chosen, received, ok)
 	}
+}
+
+// Selected returns the results of a select's helper.
+func Selected(cases []Case, chosen int, received reflect.Value, ok bool) []reflect.Value {
+	results := append(make([]reflect.Value, 0, 2+len(cases)), reflect.ValueOf(chosen), reflect.ValueOf(ok))
+	for i, c := range cases {
+		if !c.Sends && i == chosen {
+			results = append(results, received)
+		} else if !c.Sends {
+			results = append(results, reflect.Zero(c.Layout.Elem()))
+		}
+	}
+	return results
 }
 
 // wait is a blocking select that Stop ends.

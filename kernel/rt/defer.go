@@ -60,7 +60,7 @@ func (d *Defers) unwind() {
 	t := currentThread()
 	if t.skipsDefers() {
 		for _, c := range slices.Backward(d.calls) {
-			if c.Releases {
+			if c.Releases && t.scheduled() == nil { // a run puts its locks back itself
 				c.call()
 			}
 		}

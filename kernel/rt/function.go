@@ -17,15 +17,35 @@ type Function struct {
 	Origin  string     // the cell that holds its source
 	Wrapper bool       // it only passes its call on, so recover looks through it
 
-	value      reflect.Value
-	poll, gone *bool
+	value unsafe.Pointer
+	unit  *Unit
+	poll  *bool
+	gone  atomic.Bool // its slot holds a newer function
+	other *machine.Relay
 }
 
 // PollName is the variable that asks the function to call Enter or Poll.
 func (f *Function) PollName() string { return "Poll" + f.Symbol }
 
-// GoneName is the variable that says that its slot holds a newer function.
-func (f *Function) GoneName() string { return "Gone" + f.Symbol }
+// Declared is what the unit's source declares: the function, or a literal's factory.
+func (f *Function) Declared() string {
+	if f.Slot == nil {
+		return "Make_" + f.Symbol
+	}
+	return f.Symbol
+}
+
+// Other returns what takes the calls that Enter passes on: the newer function in
+// the slot, or else the instrumented version. For a literal that is a factory.
+func (f *Function) Other(signature reflect.Type) reflect.Value {
+	f.other = machine.NewRelay(nil, "")
+	return forge.Retype(unsafe.Pointer(f.other), signature)
+}
+
+// Ordinary is Other for the instrumented version.
+func (f *Function) Ordinary(signature reflect.Type) reflect.Value {
+	return forge.Retype(f.value, signature)
+}
 
 // A Slot is a func value that calls the latest definition of a function.
 type Slot struct {
@@ -57,10 +77,13 @@ func (s *Slot) Code() (code unsafe.Pointer, err error) {
 func (s *Slot) Ready() bool { return s.current != nil && s.current.staleness() == "" }
 
 func (s *Slot) fill(f *Function) {
-	s.relay.Redirect(forge.FuncPointer(f.value.Interface()))
-	if s.current != nil {
+	s.relay.Redirect(f.value)
+	if old := s.current; old != nil {
 		// Functions of its own unit call it directly, so it must pass them on.
-		setFlag(s.current.gone, true)
+		old.unit.mu.Lock()
+		old.other.Redirect(unsafe.Pointer(s.relay))
+		old.gone.Store(true)
+		old.unit.mu.Unlock()
 		raisePolls()
 	}
 	s.current = f

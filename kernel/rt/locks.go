@@ -187,6 +187,10 @@ func goInGroup(wg *sync.WaitGroup, f func()) {
 // doOnce does not count a call that Stop cut short, so the next one starts afresh.
 func doOnce(o *sync.Once, f func()) {
 	once := machine.OpenOnce(o)
+	if g := currentThread().scheduled(); g != nil {
+		g.Do(&once.Done, f)
+		return
+	}
 	if once.Done.Load() {
 		return
 	}

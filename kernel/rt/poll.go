@@ -20,10 +20,21 @@ var polls struct {
 	holds   atomic.Int32 // while there is one, no flag is lowered
 }
 
-// Enter is called at the start of a function whose flag is up.
-func (f *Function) Enter() {
-	f.PollCalling()
-	if why := f.staleness(); why != "" && !f.isGone() {
+// Enter is called at the start of a function whose flag is up. It reports whether Other is to take the call.
+func (f *Function) Enter() (passOn bool) {
+	if currentThread().scheduled() != nil {
+		f.unit.instrument()
+		return true
+	}
+	if f.PollCalling(); f.gone.Load() {
+		return true
+	}
+	f.refuseIfStale()
+	return false
+}
+
+func (f *Function) refuseIfStale() {
+	if why := f.staleness(); why != "" {
 		if f.Slot == nil {
 			why = fmt.Sprintf("a func value made by %s is stale: %s. Make it again", f.Origin, why)
 		}
@@ -50,7 +61,7 @@ func (f *Function) pollAfter(steps int64) {
 
 	polls.Lock()
 	defer polls.Unlock()
-	if polls.holds.Load() > 0 || f.isGone() || f.staleness() != "" {
+	if polls.holds.Load() > 0 || f.gone.Load() || f.staleness() != "" {
 		return
 	}
 	setFlag(f.poll, false)
@@ -89,5 +100,3 @@ func hurryPolls() { time.AfterFunc(2*grace, holdPolls()) }
 //go:norace
 //go:noinline
 func setFlag(flag *bool, value bool) { *flag = value }
-
-func (f *Function) isGone() bool { return f.gone != nil && *f.gone }

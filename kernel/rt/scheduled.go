@@ -104,7 +104,9 @@ func (router) IsQuiet() bool {
 			g.IsIn(ownPackage+".(*thread).runChild") && c.activityOf(g) != asleep
 	}
 	return known && !slices.ContainsFunc(c.goroutines, isActive) &&
-		!slices.ContainsFunc(c.timers, func(t machine.Timer) bool { return t.Waiters == nil && t.Owner != "" && !strings.HasPrefix(t.Owner, ownPackage+".holdPolls") && !isPollTimer(t) })
+		!slices.ContainsFunc(c.timers, func(t machine.Timer) bool {
+			return t.Waiters == nil && t.Owner != "" && !strings.HasPrefix(t.Owner, ownPackage+".holdPolls") && !isPollTimer(t)
+		})
 }
 
 // A program is a func main, with what initialises the variables of its cell.

@@ -30,7 +30,7 @@ func Connect(c Console) {
 	console.Store(&c)
 	installHost.Do(func() {
 		host.Seal(kernel{})
-		host.Steps, host.Influences = kernel{}, kernel{}
+		host.Steps, host.Influences, host.Goroutines = kernel{}, kernel{}, router{}
 	})
 	log.SetOutput(Stderr())
 	typed.discard()
@@ -60,6 +60,13 @@ func StoodFor(value any) any {
 }
 
 func (f standardFile) Write(p []byte) (int, error) {
+	if g := currentThread().scheduled(); g != nil {
+		if f.File != stdout && f.File != stderr {
+			g.Uncontrolled("os.File.Write")
+		} else if !g.Print(p, f.File == stdout) {
+			return len(p), nil
+		}
+	}
 	switch f.File {
 	case stdout:
 		if currentThread().tap.hear(p) {
@@ -109,6 +116,11 @@ func (k *keyboard) read(p []byte) (int, error) {
 		return n, nil
 	}
 	t, readLine := currentThread(), console.Load().ReadLine
+	if g := t.scheduled(); g != nil {
+		if g.Uncontrolled("os.Stdin"); !g.Run().Echo { // nobody sees the prompt
+			return 0, io.EOF
+		}
+	}
 	if readLine == nil {
 		return 0, io.EOF
 	}

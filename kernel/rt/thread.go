@@ -25,6 +25,7 @@ type thread struct {
 	inBubble bool                 // of testing/synctest
 	spawned  bool                 // by a go statement or a timer, so that its faults fail no cell
 	own      uintptr              // the goroutine that was spawned, as against those that libraries start from it
+	member   *member              // of a run under package sched, or nil
 	fatal    atomic.Bool          // it is ending as a whole program would, without deferred calls
 	givenUp  atomic.Pointer[byte] // the lock of a Cond.Wait that was stopped
 }
@@ -47,7 +48,7 @@ func currentThread() *thread {
 }
 
 func (t *thread) fork(scope *Scope, spawned bool) *thread {
-	return &thread{labels: t.labels, scope: scope, tap: t.tap, failTest: t.failTest, inBubble: t.inBubble, spawned: spawned}
+	return &thread{labels: t.labels, scope: scope, tap: t.tap, failTest: t.failTest, inBubble: t.inBubble, member: t.member, spawned: spawned}
 }
 
 func (t *thread) adopt() { machine.SetGoroutineLabels(&t.labels) }
@@ -156,7 +157,7 @@ func (t *thread) exit() {
 
 func (t *thread) overflow(limit int64) {
 	ending := &Ending{Kind: Fatal, Message: fmt.Sprintf("stack overflow: the calls went more than %d MB deep", limit>>20)}
-	if !t.spawned {
+	if !t.spawned || t.scheduled() != nil {
 		t.endProgram(ending)
 	}
 	ending.Message, ending.Trace = "in a goroutine: "+ending.Message, traceback()
@@ -167,6 +168,9 @@ func (t *thread) overflow(limit int64) {
 
 // endProgram does what would end a whole Go program: it ends the thread's scope.
 func (t *thread) endProgram(ending *Ending) {
+	if g := t.scheduled(); g != nil {
+		crash(g, ending)
+	}
 	ending.Trace = traceback()
 	if t.scope == outsider.scope || t.scope.stop(ending) && t.scope.finished.Load() {
 		ending.print() // no cell is left to fail

@@ -7,6 +7,10 @@ import (
 
 func sleep(d time.Duration) {
 	t := currentThread()
+	if g := t.scheduled(); g != nil {
+		g.Sleep(d)
+		return
+	}
 	timer := time.NewTimer(d)
 	defer timer.Stop()
 	select {

@@ -9,15 +9,24 @@ package rt
 
 import (
 	"io"
+	"maps"
 	"reflect"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/traefik/yaegi/interp"
 
+	"github.com/loopbook/loopbook/kernel/rt/forge"
 	"github.com/loopbook/loopbook/loop"
 )
 
 // ImportPath is how a unit's source imports its symbols.
 const ImportPath = "rt"
+
+// ProbeMark begins the lines of a unit's source that only its instrumented form has.
+const ProbeMark = "//~ "
 
 // A Unit is lowered source with all that it refers to. Each gets an interpreter
 // of its own, which is collected with the last of its functions.
@@ -25,6 +34,12 @@ type Unit struct {
 	Source    string
 	Symbols   map[string]reflect.Value
 	Functions []*Function
+	// Instrumented makes the symbols that the instrumented form has otherwise, or besides.
+	// A zero value leaves one as it is.
+	Instrumented map[string]func() reflect.Value
+
+	mu             sync.Mutex
+	isInstrumented atomic.Bool
 }
 
 // A Site is a place in a function. Lowered code keeps its current one in a
@@ -37,22 +52,49 @@ type Site struct {
 
 // Load compiles the unit. Nothing can reach it until Install.
 func (u *Unit) Load() error {
+	return u.load(u.Source, u.Symbols, func(f *Function, value unsafe.Pointer, poll *bool) { f.unit, f.value, f.poll = u, value, poll })
+}
+
+// instrument loads the instrumented form, if that is yet to do.
+func (u *Unit) instrument() {
+	if u.isInstrumented.Load() {
+		return
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.isInstrumented.Load() {
+		return
+	}
+	symbols := maps.Clone(u.Symbols)
+	for name, make := range u.Instrumented {
+		if value := make(); value.IsValid() {
+			symbols[name] = value
+		}
+	}
+	if err := u.load(strings.ReplaceAll(u.Source, "\n"+ProbeMark, "\n"), symbols, func(f *Function, value unsafe.Pointer, _ *bool) {
+		if !f.gone.Load() {
+			f.other.Redirect(value)
+		}
+	}); err != nil {
+		panic("Loopbook cannot instrument this code, through no fault of yours: " + err.Error())
+	}
+	u.isInstrumented.Store(true)
+}
+
+func (u *Unit) load(source string, symbols map[string]reflect.Value, keep func(f *Function, value unsafe.Pointer, poll *bool)) error {
 	// yaegi logs each frame that a panic passes.
 	in := interp.New(interp.Options{Stderr: io.Discard})
-	if err := in.Use(interp.Exports{ImportPath + "/" + ImportPath: u.Symbols}); err != nil {
+	if err := in.Use(interp.Exports{ImportPath + "/" + ImportPath: symbols}); err != nil {
 		return err
 	}
-	if _, err := in.Eval(u.Source); err != nil {
+	if _, err := in.Eval(source); err != nil {
 		return err
 	}
 	declared := in.Symbols("main")["main"]
 	for _, f := range u.Functions {
-		f.poll = declared[f.PollName()].Addr().Interface().(*bool)
-		*f.poll = true
-		if f.Slot != nil {
-			f.gone = declared[f.GoneName()].Addr().Interface().(*bool)
-			f.value = declared[f.Symbol]
-		}
+		poll := declared[f.PollName()].Addr().Interface().(*bool)
+		*poll = true
+		keep(f, forge.FuncPointer(declared[f.Declared()].Interface()), poll)
 	}
 	return nil
 }

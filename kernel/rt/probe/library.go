@@ -38,6 +38,9 @@ func (f function) String() string {
 
 // Func returns what instrumented code calls in place of plain, or nil. It goes by a name such as "(*sync.Mutex).Lock".
 func Func(fullName string, plain any) any {
+	if !strings.Contains(fullName, ".") {
+		return nil
+	}
 	f := function{signature: reflect.TypeOf(plain)}
 	dot := strings.LastIndexByte(fullName, '.')
 	if f.path, f.name = fullName[:dot], fullName[dot+1:]; strings.HasPrefix(fullName, "(") {

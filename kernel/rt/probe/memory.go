@@ -76,7 +76,7 @@ func Name(parts ...Part) func(unsafe.Pointer) {
 func Key(key reflect.Type) func(unsafe.Pointer) {
 	return func(p unsafe.Pointer) {
 		if g := sim.Current(); g != nil {
-			g.NoteKey(forge.At(key, p))
+			g.NoteKey(reflect.NewAt(key, p).Elem())
 		}
 	}
 }
@@ -134,8 +134,8 @@ func (r *MapRange) Next(key, value unsafe.Pointer) bool {
 			found, r.lost = r.lost[0], r.lost[1:]
 		}
 		if found.IsValid() {
-			forge.Store(key, next)
-			forge.Store(value, found)
+			reflect.NewAt(next.Type(), key).Elem().Set(next)
+			reflect.NewAt(found.Type(), value).Elem().Set(found)
 			return true
 		}
 	}
