@@ -17,7 +17,7 @@ import (
 
 const introduction = `A cell holds Go: imports, declarations and statements, in any mix.
 Its variables and functions live on, and the latest definition of a name wins.
-The standard library, loop, toy, durable, explore, tutorial and display need no import.
+The standard library, loop, toy, durable, explore, sched, tutorial and display need no import.
 Other modules, and folders beside the notebook, are imported as in any Go file.
 Tab completes a name, and Shift+Tab explains it.
 
@@ -41,6 +41,9 @@ func commands() []*command {
 		{names: []string{"%%", "%main"}, args: "[ARG...]", help: "makes what follows the body of main, as in gonb", do: beginMain},
 		{names: []string{"%exec"}, args: "FUNC [ARG...]", help: "is %% with one call in it", do: beginMain},
 		{names: []string{"%args"}, args: "ARG...", help: "gives the Go that runs next its os.Args", do: setArguments},
+		{names: []string{showCommand}, args: "[SCHEDULE]", help: "runs the cell's func main one goroutine at a time, and draws that", instead: runScheduled},
+		{names: []string{exploreCommand}, args: "[COUNT]", help: "searches its schedules for deadlocks, leaks, races and panics", instead: runScheduled},
+		{names: []string{playCommand}, args: "[MOVE...]", help: "lets you choose which of its goroutines runs next", instead: runScheduled},
 		{names: []string{"%%time"}, help: "runs the cell and says how long it took", whole: timeCell},
 		{names: []string{"%%gofmt", "%gofmt", "%%fmt", "%fmt"}, help: "lays out the cell as gofmt does, and runs nothing", whole: formatCell},
 		{names: []string{"%%lower"}, help: "shows the code that yaegi would get, and runs nothing", whole: showLowered},

@@ -45,6 +45,9 @@ func (c *change) newCompilation() *compilation {
 // compile checks and lowers the change's cell.
 func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 	problems := c.parse()
+	if problems == nil {
+		problems = c.checkScheduling()
+	}
 	if problems == nil && !c.isStopped() {
 		problems = c.settle()
 	}

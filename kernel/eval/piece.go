@@ -24,8 +24,9 @@ type origin struct {
 	isProgram   bool // it declares func main
 	standsAlone bool // and it has a package clause
 
-	main  *mainBody
-	steps []step
+	main       *mainBody
+	steps      []step
+	scheduling *scheduling
 }
 
 func newOrigin(name, text string, firstLine int) *origin {

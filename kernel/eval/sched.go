@@ -47,7 +47,7 @@ func parseScheduling(command, arguments string) (*scheduling, error) {
 	for word := range strings.FieldsSeq(strings.ReplaceAll(arguments, ",", " ")) {
 		n, err := strconv.Atoi(word)
 		if numbers = append(numbers, n); err != nil || n < 1 || command == exploreCommand && len(numbers) > 1 {
-			return nil, fmt.Errorf("%s cannot take %q: %s may have a number of schedules, and %s a list of moves", command, word, exploreCommand, playCommand)
+			return nil, fmt.Errorf("it cannot take %q: %s may have a number of schedules, and %s a list of moves", word, exploreCommand, playCommand)
 		}
 	}
 	if command == playCommand {
@@ -58,13 +58,12 @@ func parseScheduling(command, arguments string) (*scheduling, error) {
 	return s, nil
 }
 
-func (s *Session) runScheduled(scope *rt.Scope, code *origin, command, arguments string) Outcome {
-	how, err := parseScheduling(command, arguments)
-	if err != nil {
-		return Outcome{Failure: plainFailure("compile error", err.Error())}
+func runScheduled(c *call, code *origin) Outcome {
+	var err error
+	if code.scheduling, err = parseScheduling(c.Name, c.Args); err != nil {
+		return Outcome{Failure: c.failure(err)}
 	}
-	code.scheduling = how
-	return s.runGo(scope, code)
+	return c.session.runGo(c.scope, code)
 }
 
 // checkScheduling refuses a cell that is not a program and nothing else.
@@ -75,19 +74,10 @@ func (c *change) checkScheduling() []problem {
 	case !c.origin.isProgram:
 		return []problem{{c.origin, 0, fmt.Sprintf("%s needs a cell that declares func main. For another function f, write sched.%s(f)",
 			how.command, strings.ToUpper(how.command[2:3])+how.command[3:])}}
-	case lastStatement(c.entry()) != nil:
+	case len(c.entry().Body.List) > 0:
 		return []problem{c.statements.problemAt(c.entry().Body.List[0].Pos(), fmt.Sprintf("under %s, statements belong inside func main", how.command))}
 	}
 	return nil
-}
-
-func lastStatement(entry *ast.FuncDecl) (last ast.Stmt) {
-	for _, stmt := range entry.Body.List {
-		if _, empty := stmt.(*ast.EmptyStmt); !empty {
-			last = stmt
-		}
-	}
-	return last
 }
 
 // handingOver returns the statement that stands in place of a call of main.
@@ -121,7 +111,7 @@ func (c *compilation) runnerOf(code *lower.Code) func() {
 		})
 		switch how.command {
 		case exploreCommand:
-			c.value = sched.Explore(how.main, how.options...).MIMEBundle()
+			c.value = bundle([]any{sched.Explore(how.main, how.options...)})
 		case playCommand:
 			sched.Play(how.main, how.options...)
 		default:

@@ -136,7 +136,7 @@ func (c *change) run(scope *rt.Scope) Outcome {
 	}
 	compiled.beginRun(scope)
 	compiled.resetDeclaredVariables()
-	ending := scope.Run(code.Run)
+	ending := scope.Run(compiled.runnerOf(code))
 	rt.DiscardInput()
 	compiled.withdrawAnticipated()
 	if ending != nil {

@@ -138,7 +138,9 @@ func (c *compilation) rewriteStatements() {
 		rewritten = append(append(rewritten, stmt), r.hoist(stmt)...)
 	}
 	takeSteps(len(c.origin.text))
-	if c.origin.isProgram && !callsMain {
+	if c.origin.scheduling != nil {
+		rewritten = append(rewritten, r.handingOver(r.info.Defs[c.fresh["main"].name]))
+	} else if c.origin.isProgram && !callsMain {
 		rewritten = append(rewritten, r.call(r.info.Defs[c.fresh["main"].name], token.NoPos))
 	}
 	body.List = rewritten

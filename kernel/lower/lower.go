@@ -132,9 +132,17 @@ func (c *Code) Install() {
 }
 
 // Run runs the installed code's initialisers, and then its entry.
-func (c *Code) Run() {
+func (c *Code) Run() { c.run(c.entries) }
+
+// RunInitialisers is the first half of Run, for code that has an entry.
+func (c *Code) RunInitialisers() { c.run(c.entries[:len(c.entries)-1]) }
+
+// RunEntry is the second.
+func (c *Code) RunEntry() { c.run(c.entries[len(c.entries)-1:]) }
+
+func (c *Code) run(entries []*rt.Slot) {
 	c.libraries.initialise()
-	for _, entry := range c.entries {
+	for _, entry := range entries {
 		entry.Func(reflect.TypeFor[func()]()).Interface().(func())()
 	}
 }

@@ -45,6 +45,13 @@ func (v *Variable) Address() unsafe.Pointer {
 // Clear gives the latest memory a zero value.
 func (v *Variable) Clear() { reflect.NewAt(v.layout, v.Address()).Elem().SetZero() }
 
+// Save returns what gives the latest memory its present value again.
+func (v *Variable) Save() (restore func()) {
+	memory, saved := reflect.NewAt(v.layout, v.Address()).Elem(), reflect.New(v.layout).Elem()
+	saved.Set(memory)
+	return func() { memory.Set(saved) }
+}
+
 // Find returns the calling goroutine's memory. A goroutine that a library started,
 // such as an HTTP handler's, serves whoever calls now, and so gets the latest.
 func (v *Variable) Find() unsafe.Pointer {

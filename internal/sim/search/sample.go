@@ -27,9 +27,15 @@ type sampler struct {
 	lastOp     sim.Op
 }
 
-func (s *searcher) sample() sim.Config {
-	r, length := s.random, max(s.length, 1)
-	p := &sampler{Sites: s.Racy, random: r, fair: 3*length + 100, lastChoice: map[int]int{}}
+// Random returns how to run a program in a random order, with timers that are on time.
+func Random(seed uint64) sim.Config {
+	p := &sampler{random: rand.New(rand.NewPCG(seed, 0)), redraws: 1, fair: 10_000, lastChoice: map[int]int{}}
+	return sim.Config{Strategy: p, Seed: seed}
+}
+
+// sample returns how to make one more run of about that length.
+func sample(r *rand.Rand, racy Sites, length int, earlyTimers bool) sim.Config {
+	p := &sampler{Sites: racy, random: r, fair: 3*length + 100, lastChoice: map[int]int{}}
 	switch r.IntN(8) {
 	case 0, 1, 2:
 		p.redraws = 1
@@ -46,7 +52,7 @@ func (s *searcher) sample() sim.Config {
 	if r.IntN(4) == 0 {
 		p.bias = 0.8
 	}
-	return sim.Config{Strategy: p, Seed: 1 + r.Uint64N(1_000_000), EarlyTimers: !s.NoEarlyTimers && r.IntN(2) == 0}
+	return sim.Config{Strategy: p, Seed: 1 + r.Uint64N(1_000_000), EarlyTimers: earlyTimers && r.IntN(2) == 0}
 }
 
 func (p *sampler) priority(g *sim.G) *float64 {

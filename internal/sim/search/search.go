@@ -32,9 +32,11 @@ type Options struct {
 	Schedules     int
 	Cost          int
 	Seed          uint64
-	FirstOnly     bool // stop at the first finding
-	NoEarlyTimers bool // time passes only when no goroutine can run
-	// Progress hears after each run what part of the budget is spent, and may end the search.
+	FirstOnly     bool          // stop at the first finding
+	NoEarlyTimers bool          // time passes only when no goroutine can run
+	Only          *sim.Schedule // if set, no other is tried
+	// Progress hears after each run what part of the budget is spent, which is 1 while
+	// findings are shrunk. It may end the search, and then again the shrinking.
 	Progress func(schedules int, spent float64) (goOn bool)
 }
 
@@ -77,17 +79,18 @@ type searcher struct {
 	main   func(*sim.G)
 	random *rand.Rand
 
-	first      *sim.Result
-	spent      int
-	limit      int // of one run
-	firstLook  int
-	length     int // of a run, in steps
-	byOutput   map[string]int
-	found      map[sim.Kind]*sim.Finding
-	doubted    map[sim.Kind]int
-	schedules  int // the budget
-	newlyRacy  bool
-	incomplete bool // some run had outcomes that no schedule reaches
+	first           *sim.Result
+	spent           int
+	limit           int // of one run
+	firstLook       int
+	length          int // of a run, in steps
+	byOutput        map[string]int
+	found           map[sim.Kind]*sim.Finding
+	doubted         map[sim.Kind]int
+	schedules       int // the budget
+	newlyRacy       bool
+	halted, shrinks bool
+	incomplete      bool // some run had outcomes that no schedule reaches
 }
 
 var kinds = []sim.Kind{sim.Deadlock, sim.Leak, sim.Race, sim.Panic}
@@ -102,11 +105,15 @@ func Explore(main func(*sim.G), o Options) *Outcome {
 	}
 	s.Racy = Sites{}
 	s.Cost = cmp.Or(o.Cost, DefaultCost*max(1, min(s.schedules/DefaultSchedules, 1<<30)))
-	if s.Complete = s.exhaust(); !s.Complete {
+	if o.Only != nil {
+		config, _ := sim.Replay(*o.Only)
+		s.run(config)
+	} else if s.Complete = s.exhaust(); !s.Complete {
 		for s.goesOn(1) {
-			s.run(s.sample())
+			s.run(sample(s.random, s.Racy, s.length, !o.NoEarlyTimers))
 		}
 	}
+	s.Interrupted, s.halted, s.shrinks = s.halted && !s.Complete, false, true
 	for _, kind := range kinds {
 		if f := s.found[kind]; f != nil {
 			s.Findings = append(s.Findings, s.shrink(f))
@@ -119,7 +126,7 @@ func Explore(main func(*sim.G), o Options) *Outcome {
 
 // goesOn reports whether less than a share of the budget is spent.
 func (s *searcher) goesOn(share float64) bool {
-	return s.used() < share && !s.GaveUp && !s.Interrupted && (!s.FirstOnly || len(s.found) == 0)
+	return s.used() < share && !s.GaveUp && !s.halted && (!s.FirstOnly || len(s.found) == 0)
 }
 
 func (s *searcher) used() float64 {
@@ -130,9 +137,11 @@ func (s *searcher) execute(config sim.Config) *sim.Result {
 	config.Patience = patience
 	result := sim.Execute(s.main, config)
 	s.spent += result.Cost
-	if s.Progress != nil && !s.Progress(s.Outcome.Schedules, min(s.used(), 1)) {
-		s.Interrupted = true
+	spent := min(s.used(), 1)
+	if s.shrinks {
+		spent = 1
 	}
+	s.halted = s.halted || s.Progress != nil && !s.Progress(s.Outcome.Schedules, spent)
 	return result
 }
 
@@ -170,7 +179,7 @@ func (s *searcher) measure(first *sim.Result) {
 	if !first.Cut && !first.Endless {
 		s.firstLook = max(s.firstLook, 2*first.Cost)
 	}
-	if len(first.Uncontrolled) == 0 && first.Cost < s.Cost/10 {
+	if s.Only == nil && len(first.Uncontrolled) == 0 && first.Cost < s.Cost/10 {
 		again := s.replay(sim.Schedule{Seed: first.Schedule.Seed}, 0)
 		s.Unsteady = again.Output != first.Output || again.Length != first.Length
 	}

@@ -14,7 +14,7 @@ const shrinkShare = 0.08
 // shrink drops what moves it can, and then tries all shorter schedules while that is affordable.
 func (s *searcher) shrink(found *sim.Finding) *sim.Finding {
 	end := s.spent + int(shrinkShare*float64(s.Cost))
-	affords := func() bool { return s.spent < end && !s.Interrupted && len(s.Uncontrolled) == 0 }
+	affords := func() bool { return s.spent < end && !s.halted && s.Only == nil && len(s.Uncontrolled) == 0 }
 	best := found
 	if !s.Unsteady || found.Kind == sim.Race {
 		best = s.dropMoves(best, affords)

@@ -20,7 +20,7 @@ const (
 )
 
 var ownPackages = []string{
-	"loop", "loop/toy", "loop/durable", "loop/explore", "tutorial", "tutorial/display", "tutorial/trial", "kernel/packages/shim/native",
+	"loop", "loop/toy", "loop/durable", "loop/explore", "tutorial", "tutorial/display", "tutorial/trial", "tutorial/sched", "kernel/packages/shim/native",
 }
 
 func main() {

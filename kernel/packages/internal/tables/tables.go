@@ -37,7 +37,7 @@ type Symbol struct {
 // All returns every package, by import path.
 var All = sync.OnceValue(func() map[string]*Package {
 	all := map[string]*Package{}
-	for _, group := range [][]Package{std, stdOfTarget, loopTable, toyTable, durableTable, exploreTable, tutorialTable, displayTable, trialTable, nativeTable} {
+	for _, group := range [][]Package{std, stdOfTarget, loopTable, toyTable, durableTable, exploreTable, tutorialTable, displayTable, trialTable, schedTable, nativeTable} {
 		for i := range group {
 			all[group[i].Path] = &group[i]
 		}
