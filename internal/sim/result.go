@@ -171,7 +171,7 @@ func (r *Run) conclude(stopped bool) {
 	}
 	f := r.finding(Deadlock)
 	if r.finisher != nil {
-		f.Kind = Leak
+		f.Kind, f.Stalled = Leak, result.Stalled
 	}
 	for _, g := range r.all[1:] {
 		if g.state != finished && !g.isHelper {
