@@ -65,7 +65,7 @@ func rootCommand() *cobra.Command {
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(
-		withJoinFlags(labCommand()), initCommand(), slidesCommand(), runCommand(), gradeCommand(), boardCommand(),
+		withJoinFlags(labCommand()), initCommand(), slidesCommand(), runCommand(), gradeCommand(), exportCommand(), boardCommand(),
 		newCommand(), checkCommand(), packCommand(),
 		setupCommand(), installCommand(), uninstallCommand(), doctorCommand(), kernelCommand(), workerCommand(), versionCommand(),
 	)

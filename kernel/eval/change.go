@@ -34,6 +34,11 @@ type change struct {
 	checked  *check
 
 	changesMethods, unabridged bool
+	// forCompiler says that the cell is a program of its own, which is never committed.
+	forCompiler   bool
+	foreign       importer // the packages that only this cell has
+	needsCompiler bool     // one of them has cgo or assembly
+	blankImports  []string
 	// takeValue, if set, is called by the running cell with its last expression, which is not shown.
 	takeValue func(any)
 }
@@ -325,6 +330,11 @@ func (c *change) commit(code *lower.Code) {
 		}
 	}
 	maps.Copy(s.imports, c.imports)
+	for _, path := range c.blankImports {
+		if !slices.Contains(s.blankImports, path) {
+			s.blankImports = append(s.blankImports, path)
+		}
+	}
 	s.commits++
 	c.journal()
 }

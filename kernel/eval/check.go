@@ -22,6 +22,7 @@ type check struct {
 	pkg          *types.Package
 	info         *types.Info
 	errors       []types.Error
+	unused       map[token.Pos]bool // the variables that a file could not declare
 }
 
 func (c *change) check() *check {
@@ -34,7 +35,7 @@ func (c *change) check() *check {
 }
 
 func (c *change) checkOnce() *check {
-	k := &check{abridged: map[string]bool{}, pkg: types.NewPackage("main", "main"), info: &types.Info{
+	k := &check{unused: map[token.Pos]bool{}, abridged: map[string]bool{}, pkg: types.NewPackage("main", "main"), info: &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
 		Instances:    map[*ast.Ident]types.Instance{},
 		Defs:         map[*ast.Ident]types.Object{},
@@ -49,11 +50,13 @@ func (c *change) checkOnce() *check {
 		defer assignLastExpression(c.entry())()
 	}
 	ignoring := false
-	config := &types.Config{GoVersion: "go1.26", Importer: importer{}, Error: func(err error) {
+	config := &types.Config{GoVersion: "go1.26", Importer: c.foreign, Error: func(err error) {
 		e := err.(types.Error)
 		if !strings.HasPrefix(e.Msg, "\t") {
 			if ignoring = c.isNoError(e); !ignoring {
 				k.errors = append(k.errors, e)
+			} else if strings.Contains(e.Msg, "declared and not used") {
+				k.unused[e.Pos] = true
 			}
 		} else if p := k.pieceAt(e.Pos); p != nil && !ignoring {
 			k.errors[len(k.errors)-1].Msg += "\n\t" + p.position(e.Pos).String() + ": " + e.Msg[1:]
@@ -149,7 +152,7 @@ func (c *change) gather(k *check) {
 // asChecked returns a function without its body, unless that must be compiled.
 func (c *change) asChecked(d *declaration) *ast.FuncDecl {
 	f := *d.function()
-	if compiles := c.fresh[d.key] == d || c.dirty[d.key] || d.isGeneric(); !compiles || c.meaningOf(d).stale != "" {
+	if compiles := c.forCompiler || c.fresh[d.key] == d || c.dirty[d.key] || d.isGeneric(); !compiles || c.meaningOf(d).stale != "" {
 		f.Body = nil
 	}
 	return &f

@@ -130,6 +130,7 @@ func (c *compilation) adoptVariables() {
 			delete(c.fresh, key)
 			object := c.checked.info.Defs[d.name]
 			adopted := c.newVariable(key, object.Type())
+			c.noteInitial(adopted.variable, object, d.piece, d.piece.declaration())
 			c.variables = append(c.variables, ownVariable{adopted, object})
 			c.fresh[key], c.meanings[adopted] = adopted, c.meanings[d]
 			delete(c.meanings, d)

@@ -95,7 +95,7 @@ func (c *compilation) embedIn(offset int, patterns []string) error {
 	}
 	value, err := embeddedValue(object.Type(), files)
 	if err == nil && i >= 0 {
-		c.variables[i].variable.embedded = reflect.ValueOf(value)
+		c.variables[i].variable.embedded, c.variables[i].variable.initial = reflect.ValueOf(value), nil
 	}
 	return err
 }

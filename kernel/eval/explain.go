@@ -13,6 +13,8 @@ func (c *change) explain(p *piece, err types.Error) string {
 	if name, undefined := strings.CutPrefix(err.Msg, "undefined: "); undefined {
 		if d := c.lookup(name); d != nil && c.meaningOf(d).stale != "" {
 			return c.meaningOf(d).stale
+		} else if cell := c.session.compiledOnly[name]; cell != "" {
+			return err.Msg + "\n\t" + cell + " declared it, but what a compiled cell declares ends with it. Declare it in an ordinary cell."
 		} else if name == "Display" {
 			return err.Msg + "\n\tThat is gophernotes's. Here display.HTML and its kin show their argument at once, and display.Show takes any value."
 		}

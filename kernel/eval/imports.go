@@ -3,7 +3,6 @@ package eval
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"strconv"
 	"strings"
 
@@ -13,10 +12,6 @@ import (
 
 // imports maps names to paths. A dot import goes by ". " and its path.
 type imports map[string]string
-
-type importer struct{}
-
-func (importer) Import(path string) (*types.Package, error) { return packages.Import(path) }
 
 // addImports reads an import declaration into the change.
 func (c *change) addImports(p *piece) (problems []problem) {
@@ -39,6 +34,8 @@ func (c *change) addImports(p *piece) (problems []problem) {
 			problems = append(problems, p.problemAt(spec.Pos(), name+" redeclared in this block"))
 		} else if name != "_" {
 			c.imports[name] = pkg.Path()
+		} else {
+			c.blankImports = append(c.blankImports, pkg.Path())
 		}
 	}
 	return problems

@@ -59,6 +59,16 @@ func (c *change) importPackage(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.forCompiler && (found.Refusal != nil || !s.hasImported(found.Path)) {
+		s.setImported(Imported{found.Requirements, s.imported.Listings})
+		c.needsCompiler = c.needsCompiler || found.Refusal != nil
+		if err := c.importDeclarations(found.Listings); err != nil {
+			return nil, err
+		}
+		return c.foreign.Import(found.Path)
+	} else if found.Refusal != nil {
+		return nil, found.Refusal
+	}
 	changed, err := packages.Load(found.Listings)
 	if err != nil {
 		return nil, err

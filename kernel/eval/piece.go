@@ -107,6 +107,13 @@ func (p *piece) position(pos token.Pos) loop.Position {
 	return position
 }
 
+func inOrderWritten(a, b *piece) int {
+	if a.origin == b.origin {
+		return a.start - b.start
+	}
+	return a.lines.Base() - b.lines.Base()
+}
+
 // release frees the piece's positions, unless a live declaration has them.
 func (p *piece) release() {
 	if p.owners == 0 && p.lines != nil {

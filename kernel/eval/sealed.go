@@ -44,7 +44,7 @@ func (s *Session) defineFromFolders(source string) *Failure {
 		return nil
 	}
 	folders := os.DirFS(filepath.Join(s.folder, folder.Parent))
-	for _, id := range cell.IDs(cell.TutorialCalls(source, "Check", "Predict", "Answer", "Hint", "Solution", "Starter")) {
+	for _, id := range exercisesIn(source) {
 		if !folder.Exists(folders, id) {
 			continue
 		}
@@ -60,4 +60,8 @@ func (s *Session) defineFromFolders(source string) *Failure {
 		}
 	}
 	return nil
+}
+
+func exercisesIn(source string) []string {
+	return cell.IDs(cell.TutorialCalls(source, "Check", "Predict", "Answer", "Hint", "Solution", "Starter"))
 }

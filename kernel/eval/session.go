@@ -41,6 +41,9 @@ type Session struct {
 	typesInput bool
 	capture    *capture
 
+	blankImports []string          // a compiled cell has these too
+	compiledOnly map[string]string // the compiled cell that last declared each name
+
 	fromFolders map[string]string // the sealed cell that last defined each exercise from its folder
 }
 
@@ -60,8 +63,8 @@ func New(config Config) *Session {
 		python: &python.Session{Console: python.Console{Folder: folder, Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine}},
 		config: config, capture: capture, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
 		methods: index{}, users: index{}, holders: index{}, staleUsers: index{}, bindings: map[[2]string]*rt.Binding{},
-		fromFolders: map[string]string{},
-		libraries:   map[*packages.Library]*rt.Binding{},
+		fromFolders: map[string]string{}, compiledOnly: map[string]string{},
+		libraries: map[*packages.Library]*rt.Binding{},
 	}
 }
 

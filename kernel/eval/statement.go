@@ -156,6 +156,7 @@ func (r *rewriting) hoist(stmt ast.Stmt) (after []ast.Stmt) {
 				fmt.Sprintf("the variable %s has the name of its own type, so it ends with this cell. Rename it to keep it", d.key)))
 			continue
 		}
+		r.noteInitial(d.variable, local, r.statements, stmt)
 		global := types.NewVar(local.Pos(), r.synthetic, local.Name(), local.Type())
 		r.synthetic.Scope().Insert(global)
 		r.hoisted[local], r.globals[global], defined = global, d, append(defined, d)

@@ -63,7 +63,7 @@ func (d *declaration) testKind() (kind, wanted string) {
 	switch {
 	case found == nil || d.function() == nil:
 		return "", ""
-	case d.key == "TestMain" && !strings.Contains(d.signature, "*testing.T"):
+	case d.key == "TestMain" && !strings.Contains(d.piece.text, "*testing.T)"):
 		return d.key, "(m *testing.M)"
 	case found[1] == "Example":
 		return found[1], "()"
@@ -73,8 +73,8 @@ func (d *declaration) testKind() (kind, wanted string) {
 
 var parameterName = regexp.MustCompile(`\(\S+ `)
 
-func (d *declaration) hasSignature(wanted string) bool {
-	return parameterName.ReplaceAllString(d.signature, "(") == "func "+d.key+parameterName.ReplaceAllString(wanted, "(")
+func hasSignature(name, signature, wanted string) bool {
+	return parameterName.ReplaceAllString(signature, "(") == "func "+name+parameterName.ReplaceAllString(wanted, "(")
 }
 
 // findTests returns the notebook's test functions by kind, in the order of their definitions.
@@ -83,14 +83,14 @@ func (s *Session) findTests() (found map[string][]*declaration, problems []probl
 	for _, d := range s.declared {
 		switch kind, wanted := d.testKind(); {
 		case kind == "":
-		case d.hasSignature(wanted):
+		case hasSignature(d.key, d.signature, wanted):
 			found[kind] = append(found[kind], d)
 		case kind != "Example":
 			problems = append(problems, d.piece.problemAt(d.name.Pos(), fmt.Sprintf("wrong signature for %s, must be: func %[1]s%s", d.key, wanted)))
 		}
 	}
 	for _, list := range found {
-		slices.SortFunc(list, func(a, b *declaration) int { return cmp.Compare(a.name.Pos(), b.name.Pos()) })
+		slices.SortFunc(list, func(a, b *declaration) int { return inOrderWritten(a.piece, b.piece) })
 	}
 	return found, problems
 }

@@ -55,14 +55,26 @@ func (c *compilation) watchUnreadErrors() {
 		bodies = append(bodies, c.fresh["main"].function().Body)
 	}
 	for _, body := range bodies {
-		ast.Inspect(body, func(node ast.Node) bool {
-			if stmt, ok := node.(*ast.ExprStmt); ok && stmt != last && callsOurs(stmt.X, info) && endsInError(info.TypeOf(stmt.X)) {
-				c.source.Watchers[ast.Unparen(stmt.X).(*ast.CallExpr).Lparen] = showUnread
-			}
-			_, isFunction := node.(*ast.FuncLit)
-			return !isFunction
-		})
+		for _, stmt := range unreadErrors(body, last, info) {
+			c.source.Watchers[ast.Unparen(stmt.X).(*ast.CallExpr).Lparen] = showUnread
+		}
 	}
+}
+
+func unreadErrors(body ast.Node, last *ast.ExprStmt, info *types.Info) (found []*ast.ExprStmt) {
+	ast.Inspect(body, func(node ast.Node) bool {
+		if stmt, ok := node.(*ast.ExprStmt); ok && stmt != last && callsOurs(stmt.X, info) && endsInError(info.TypeOf(stmt.X)) {
+			found = append(found, stmt)
+		}
+		_, isFunction := node.(*ast.FuncLit)
+		return !isFunction
+	})
+	return found
+}
+
+func isShown(last *ast.ExprStmt, info *types.Info) bool {
+	callee := calleeOf(last.X, info)
+	return !info.Types[last.X].IsVoid() && (callee == nil || !prints(callee))
 }
 
 func showUnread(err error) {
@@ -81,7 +93,7 @@ func errorText(err any) string { return fmt.Sprint("error: ", err) }
 
 // showing returns the statement that evaluates and shows the last expression.
 func (r *rewriting) showing(last *ast.ExprStmt) ast.Stmt {
-	if callee := calleeOf(last.X, r.info); r.info.Types[last.X].IsVoid() || callee != nil && prints(callee) {
+	if !isShown(last, r.info) {
 		return last
 	}
 	mayFail, ours := endsInError(r.info.TypeOf(last.X)), callsOurs(last.X, r.info)

@@ -13,6 +13,7 @@ import (
 	"github.com/loopbook/loopbook/kernel/lower"
 	"github.com/loopbook/loopbook/kernel/rt"
 	"github.com/loopbook/loopbook/kernel/rt/forge"
+	"github.com/loopbook/loopbook/loop"
 )
 
 // A variable outlives the check that gave it its type, so it keeps that type as
@@ -26,6 +27,9 @@ type variable struct {
 	readable    string // the type as a person would write it
 	mayRefer    bool   // to other memory
 	storage     *storage
+
+	initial    *piece // declares it again for a compiled cell, if that can be done
+	declaredAt loop.Position
 
 	run         *run           // that declared it
 	embedded    reflect.Value  // its first value, if //go:embed gave it one

@@ -2,6 +2,7 @@ package modules
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -42,11 +43,14 @@ func readListings(output []byte) (*Resolution, error) {
 		if !needed[p.ImportPath] || p.Standard || packages.IsInBinary(p.ImportPath) {
 			continue
 		}
-		if err := p.refusal(); err != nil && p.ImportPath != found.Path {
-			return nil, fmt.Errorf("package %s needs %s: %w", found.Path, p.ImportPath, err)
-		} else if err != nil {
-			return nil, err
+		err := p.refusal()
+		if err != nil && p.ImportPath != found.Path {
+			err = fmt.Errorf("package %s needs %s: %w", found.Path, p.ImportPath, err)
 		}
+		if err != nil && (p.Error != nil || p.CgoFiles == nil && p.SFiles == nil) {
+			return nil, cmp.Or(found.Refusal, err)
+		}
+		found.Refusal = cmp.Or(found.Refusal, err)
 		for _, path := range p.Imports {
 			needed[path] = true
 		}
@@ -55,7 +59,7 @@ func readListings(output []byte) (*Resolution, error) {
 			version = p.Module.Replace.Version
 		}
 		found.Listings = append(found.Listings, packages.Listing{
-			Path: p.ImportPath, Dir: p.Dir, Files: p.GoFiles, GoVersion: p.Module.GoVersion, Module: p.Module.Path, Version: version,
+			Path: p.ImportPath, Dir: p.Dir, Files: slices.Concat(p.GoFiles, p.CgoFiles), GoVersion: p.Module.GoVersion, Module: p.Module.Path, Version: version,
 		})
 	}
 	slices.Reverse(found.Listings)

@@ -45,6 +45,8 @@ type Resolution struct {
 	Listings []packages.Listing
 	// Path is the import path of the package that was asked for, perhaps as "./shape".
 	Path string
+	// Refusal, if not nil, says why only the compiler can use it.
+	Refusal error
 }
 
 // Resolve finds the package at path for the notebook in folder, and all that it

@@ -10,15 +10,15 @@ import (
 	"github.com/loopbook/loopbook/kernel/packages/internal/tables"
 )
 
-// builtInSource has the files and licences of the libraries that need no Go toolchain.
-var builtInSource = sync.OnceValue(func() fs.FS {
+// BuiltInSource has the files and licences of the libraries that need no Go toolchain.
+var BuiltInSource = sync.OnceValue(func() fs.FS {
 	archive, _ := zip.NewReader(strings.NewReader(tables.Libraries), int64(len(tables.Libraries))) // the generator wrote it
 	return archive
 })
 
 // BuiltIn lists, by path, the libraries whose source is in the binary.
 var BuiltIn = sync.OnceValue(func() (listings map[string]Listing) {
-	index, _ := fs.ReadFile(builtInSource(), "index.json")
+	index, _ := fs.ReadFile(BuiltInSource(), "index.json")
 	_ = json.Unmarshal(index, &listings) // the generator wrote it
 	return listings
 })
@@ -32,7 +32,7 @@ func importLibrary(path string) (*Library, error) {
 	if libraries[path] != nil || !isBuiltIn {
 		return libraries[path], nil
 	}
-	texts, err := listing.read(func(name string) ([]byte, error) { return fs.ReadFile(builtInSource(), name) })
+	texts, err := listing.read(func(name string) ([]byte, error) { return fs.ReadFile(BuiltInSource(), name) })
 	if err != nil {
 		return nil, err
 	}
