@@ -194,6 +194,14 @@ def test_exits_and_overflows_fail_only_the_cell(veteran, code, said):
     assert_nothing_lost(veteran)
 
 
+def test_an_overflow_keeps_the_variables_under_the_hubs_limit(kernel):
+    kernel.value("kept := 42")
+    for frame in ["", "var wide [4096]int; wide[n%4096] = n; defer fmt.Sprint(&wide[0]);"]:
+        result = kernel.run(f"func down(n int) int {{ {frame} return down(n+1) + 1 }}; down(0)")
+        assert "stack overflow" in result.text, result.text
+        assert kernel.value("fmt.Print(kept)") == "42"
+
+
 @pytest.mark.parametrize(
     ("code", "said"),
     [
