@@ -9,6 +9,7 @@ import (
 // Declares returns the names that a cell gives to later cells, and its methods
 // as "Type.Method". It passes over what does not parse.
 func Declares(source string) (names []string) {
+	_, source = Commands(source, LooksLikeGo)
 	for _, chunk := range Split(source) {
 		text := source[chunk.Start:chunk.End]
 		if chunk.Kind == Statement {

@@ -33,7 +33,7 @@ type change struct {
 	meanings map[*declaration]*meaning
 	checked  *check
 
-	changesMethods, unabridged bool
+	changesMethods, unabridged, importFailed bool
 	// forCompiler says that the cell is a program of its own, which is never committed.
 	forCompiler   bool
 	foreign       importer // the packages that only this cell has

@@ -45,7 +45,7 @@ func commands() []*command {
 		{names: []string{exploreCommand}, args: "[COUNT]", help: "searches its schedules for deadlocks, leaks, races and panics", instead: runScheduled},
 		{names: []string{playCommand}, args: "[MOVE...]", help: "lets you choose which of its goroutines runs next", instead: runScheduled},
 		{names: []string{"%%time"}, help: "runs the cell and says how long it took", whole: timeCell},
-		{names: []string{"%%gofmt", "%gofmt", "%%fmt", "%fmt"}, help: "lays out the cell as gofmt does, and runs nothing", whole: formatCell},
+		{names: []string{"%%gofmt", "%gofmt", "%%fmt", "%fmt"}, help: "lays out the cell as gofmt does, and runs nothing", whole: formatCell, place: topOnly},
 		{names: []string{compiledCommand}, args: "[-race]", help: "builds the cell with the Go toolchain, and runs it; -race adds the race detector", instead: runCompiled},
 		{names: []string{"%%lower"}, help: "shows the code that yaegi would get, and runs nothing", whole: showLowered},
 		{names: []string{python.Command}, args: "[--show]", help: "runs the cell in CPython; --show draws its asyncio run", whole: runAgain},

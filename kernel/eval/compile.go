@@ -50,6 +50,7 @@ func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 	}
 	if problems == nil && !c.isStopped() {
 		problems = c.settle()
+		c.warnOfEdits() // they may be the cause of a problem
 	}
 	if c.isStopped() {
 		return nil, nil, stoppedFailure()
@@ -62,7 +63,6 @@ func (c *change) compile() (*compilation, *lower.Code, *Failure) {
 	}
 	compiled := c.newCompilation()
 	compiled.vet()
-	compiled.warnOfEdits()
 	compiled.warnOfInits()
 	compiled.adoptVariables()
 	if c.statements != nil {

@@ -17,8 +17,12 @@ type imports map[string]string
 func (c *change) addImports(p *piece) (problems []problem) {
 	for _, spec := range p.file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		if c.importFailed && packages.NeedsSource(path) {
+			continue // with no network, each would wait in turn
+		}
 		pkg, err := c.importPackage(path)
 		if err != nil {
+			c.importFailed = true
 			problems = append(problems, p.problemAt(spec.Path.Pos(), err.Error()))
 			continue
 		}

@@ -159,7 +159,7 @@ func (s *Session) localPosition(pos token.Pos) loop.Position {
 }
 
 // warnOfEdits names the local packages that the cell reaches, whose files are newer than their import.
-func (c *compilation) warnOfEdits() {
+func (c *change) warnOfEdits() {
 	seen := map[*types.Package]bool{}
 	for queue := slices.Clone(c.checked.pkg.Imports()); len(queue) > 0; queue = queue[1:] {
 		library := packages.LibraryOf(queue[0])

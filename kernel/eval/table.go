@@ -97,6 +97,9 @@ func rowTexts(row reflect.Value, fields []reflect.StructField) []string {
 }
 
 func fieldText(v reflect.Value) string {
+	if v.Kind() == reflect.Slice && v.Len() > tableRunes && !printsItself(v.Type()) {
+		v = v.Slice(0, tableRunes) // the rest would be cut off
+	}
 	// In a slice, %v gives a pointer's address. What it points to may have no end.
 	text := fmt.Sprint([]any{v.Interface()})
 	if text = text[1 : len(text)-1]; len(text) > tableRunes {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +20,8 @@ import (
 	"time"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/loopbook/loopbook/internal/shell"
 	"github.com/loopbook/loopbook/kernel/packages"
@@ -62,12 +65,34 @@ func (r Requirements) Resolve(ctx context.Context, folder, path string, progress
 		path = "./" + path
 	}
 	r = r.current(folder)
+	if inside, own := strings.CutPrefix(path, modfile.ModulePath([]byte(r.GoMod))+"/"); own && !packages.LooksLikeModule(path) {
+		if _, err := os.Stat(filepath.Join(r.Root, inside)); err != nil && !strings.Contains(r.GoMod, "replace") {
+			return nil, fmt.Errorf("package %s was not found: %s has no folder %s", path, r.Root, inside)
+		}
+	}
 	// Offline first: a local package may import built-in ones, which need no finding.
 	found, err := r.list(ctx, folder, path, io.Discard, "GOPROXY=off")
 	if _, missing := errors.AsType[notFound](err); missing {
 		found, err = r.list(ctx, folder, path, progress)
 	}
+	if errors.Is(err, errSilent) || err != nil && strings.Contains(err.Error(), "dial tcp") {
+		if cached, cacheErr := r.listCached(ctx, folder, path); cacheErr == nil {
+			_, _ = fmt.Fprintf(progress, "The network is out of reach, so %s comes from Go's module cache.\n", path)
+			return cached, nil
+		}
+	}
 	return found, err
+}
+
+// listCached takes the latest version that was downloaded before. The cache is laid out as a proxy is.
+func (r Requirements) listCached(ctx context.Context, folder, path string) (*Resolution, error) {
+	cache, err := exec.CommandContext(ctx, "go", "env", "GOMODCACHE").Output()
+	if err != nil {
+		return nil, err
+	}
+	downloads := filepath.ToSlash(strings.TrimSpace(string(cache))) + "/cache/download"
+	proxy := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(downloads, "/")}
+	return r.list(ctx, folder, path, io.Discard, "GOPROXY="+proxy.String())
 }
 
 // isInModule reports whether path begins with the name of the notebook's module.
@@ -82,7 +107,7 @@ func (r Requirements) current(folder string) Requirements {
 	for dir, below := folder, ""; dir != below; dir, below = filepath.Dir(dir), dir {
 		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
 			sums, _ := os.ReadFile(filepath.Join(dir, "go.sum")) // a module without requirements has none
-			fresh = Requirements{dir, string(text), string(text), string(sums)}
+			fresh = Requirements{dir, withoutMark(text), withoutMark(text), withoutMark(sums)}
 			break
 		}
 	}
@@ -90,6 +115,12 @@ func (r Requirements) current(folder string) Requirements {
 		return r
 	}
 	return fresh
+}
+
+// withoutMark reads a file that a Windows editor may have given a byte-order mark, which the go command refuses.
+func withoutMark(file []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // the go command names what is still wrong
+	return string(text)
 }
 
 // A notFound is a failure that the network might cure.

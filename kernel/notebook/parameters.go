@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	gocell "github.com/loopbook/loopbook/kernel/cell"
+	syntax "github.com/loopbook/loopbook/kernel/cell"
 	"github.com/loopbook/loopbook/kernel/parameter"
 )
 
@@ -27,8 +27,7 @@ func (n *Notebook) inject(arguments []string) error {
 	after, declared := 0, []string(nil)
 	for i, c := range n.cells {
 		if c.runnable() && c.hasTag(tagParameters) {
-			_, text := gocell.Commands(gocell.Clean(c.source()), gocell.LooksLikeGo)
-			after, declared = i+1, append(declared, gocell.Declares(text)...)
+			after, declared = i+1, append(declared, syntax.Declares(syntax.Clean(c.source()))...)
 		}
 	}
 	if declared == nil {

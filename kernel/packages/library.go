@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -40,8 +41,9 @@ type Library struct {
 	// Edition tells it from the others that have had its path.
 	Edition int
 
-	texts [][]byte
-	docs  func() map[string]string
+	texts      [][]byte
+	neighbours []string // the Go files in a local one's folder, of any system
+	docs       func() map[string]string
 }
 
 var (
@@ -104,11 +106,15 @@ func loadLocked(listing Listing) error {
 	edition := editions[listing.Path]
 	if old := libraries[listing.Path]; old != nil {
 		if slices.EqualFunc(old.texts, texts, bytes.Equal) && old.Listing.GoVersion == listing.GoVersion && !old.importsReplaced() {
+			old.neighbours = listing.neighbours()
 			return nil
 		}
 		edition++
 	}
-	_, err = addLibrary(listing, texts, edition)
+	library, err := addLibrary(listing, texts, edition)
+	if err == nil {
+		library.neighbours = listing.neighbours()
+	}
 	return err
 }
 
@@ -135,7 +141,12 @@ func (l *Library) WasEdited() bool {
 		return false
 	}
 	texts, err := l.Listing.read(os.ReadFile)
-	return err != nil || !slices.EqualFunc(l.texts, texts, bytes.Equal)
+	return err != nil || !slices.EqualFunc(l.texts, texts, bytes.Equal) || !slices.Equal(l.neighbours, l.Listing.neighbours())
+}
+
+func (l Listing) neighbours() []string {
+	names, _ := fs.Glob(os.DirFS(l.Dir), "[^._]*.go") // the pattern is sound
+	return slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
 }
 
 // Line returns the line of a library's file that holds pos.
