@@ -1,4 +1,5 @@
-// Package phrase words the numbers, times and texts that pictures and reports show.
+// Package phrase words the messages, numbers, times and texts that cards, pictures
+// and reports show, in the reader's language.
 package phrase
 
 import (
@@ -12,6 +13,9 @@ import (
 
 // Number groups the digits of a count: 1,234,567.
 func Number(n int) string {
+	if l := Current(); l != English {
+		return l.Number(n)
+	}
 	s := strconv.Itoa(n)
 	for i := len(s) - 3; i > 0; i -= 3 {
 		s = s[:i] + "," + s[i:]
@@ -30,21 +34,13 @@ func Roughly(n int) string {
 	return Number(n)
 }
 
-// Count counts a noun with a regular plural: "1 turn", "1,200 turns".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
-
 // List joins items as a sentence does: "a, b and c".
 func List(items []string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")
 	}
 	last := len(items) - 1
-	return strings.Join(items[:last], ", ") + " and " + items[last]
+	return Say("%s and %s", strings.Join(items[:last], ", "), items[last])
 }
 
 // Duration is Go's form of d without its trailing zero units: "2m", not "2m0s".
@@ -145,6 +141,6 @@ func Wrap(text string, width int) []string {
 
 // Error tells err in one line of at most width cells, without a panic's traceback.
 func Error(err error, width int) string {
-	text, _, _ := strings.Cut(err.Error(), "\n\n")
+	text, _, _ := strings.Cut(Shown(err.Error()), "\n\n")
 	return Clip(strings.Join(strings.Fields(OneLine(strings.ReplaceAll(text, "\n", "; "))), " "), width)
 }

@@ -1,0 +1,66 @@
+package phrase
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The text of an error, a panic or a warning is a value: programs print it and
+// compare it, and durable stores it. So it is English in every language. Its
+// translation is put by when it is made, for whoever shows it to the reader.
+
+// maxKept is how many of the latest translations are put by. An older text is shown in English.
+const maxKept = 256
+
+type translation struct{ english, translated string }
+
+var kept struct {
+	sync.Mutex
+	latest []translation
+}
+
+// Keep returns what word says in English, and puts by what it says in the reader's language.
+func Keep(word func(Language) string) string {
+	english := word(English)
+	if l := Current(); l != English {
+		t := translation{english, word(l)}
+		kept.Lock()
+		defer kept.Unlock()
+		kept.latest = append(slices.DeleteFunc(kept.latest, func(old translation) bool { return old.english == english }), t)
+		kept.latest = kept.latest[max(0, len(kept.latest)-maxKept):]
+	}
+	return english
+}
+
+// Sprintf is fmt.Sprintf for the text of a panic or a warning, which [Shown] can translate.
+func Sprintf(format string, args ...any) string { return Errorf(format, args...).Error() }
+
+// Errorf is fmt.Errorf for an error that [Shown] can translate.
+func Errorf(format string, args ...any) error {
+	err := fmt.Errorf(format, args...)
+	Keep(func(l Language) string {
+		if l == English {
+			return err.Error()
+		}
+		return Shown(fmt.Errorf(l.Text(format), args...).Error())
+	})
+	return err
+}
+
+// Shown returns text with each kept text in it translated, however it was wrapped.
+func Shown(text string) string {
+	if Current() == English {
+		return text
+	}
+	kept.Lock()
+	found := slices.DeleteFunc(slices.Clone(kept.latest), func(t translation) bool { return t.english == "" || !strings.Contains(text, t.english) })
+	kept.Unlock()
+	slices.SortStableFunc(found, func(a, b translation) int { return len(b.english) - len(a.english) })
+	var pairs []string
+	for _, t := range found {
+		pairs = append(pairs, t.english, t.translated)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
