@@ -44,8 +44,14 @@ func (p *page) folderOf(id string) (e folder.Exercise, home string, found bool) 
 // prove runs the notebook untouched, and then takes it from top to bottom with each
 // exercise solved, which shows that no answer breaks a later cell.
 func (p *page) prove(ctx context.Context) []Finding {
-	w := &walk{page: p}
-	if w.down(ctx, w.leave); slices.ContainsFunc(w.findings, func(f Finding) bool { return f.Level == Fault }) || w.met == nil {
+	w := &walk{page: p, saidOf: map[string]string{}}
+	w.down(ctx, w.leave)
+	for _, id := range p.notebook.Exercises() {
+		if !slices.Contains(w.met, id) && ctx.Err() == nil {
+			w.add(Warning, "%s is not proved: no cell of Run All hands it in with its ID in quotes", id)
+		}
+	}
+	if slices.ContainsFunc(w.findings, func(f Finding) bool { return f.Level == Fault }) || w.met == nil {
 		return w.findings
 	}
 	w.met = nil
@@ -63,6 +69,7 @@ type walk struct {
 	findings
 	scratch *notebook.Scratch
 	met     []string          // the exercises so far
+	saidOf  map[string]string // what the cell that defines each exercise showed, such as an error of Define
 	defined []folder.Exercise // those in code that cells define
 }
 
@@ -96,7 +103,11 @@ func (w *walk) run(ctx context.Context, c notebook.Code, when string) notebook.A
 	case a.Failure != nil && !c.MayFail:
 		w.add(Fault, "%s fails %s:\n%s", placeOf(c), when, shown(a))
 	case a.Unknown != nil:
-		w.add(Fault, "%s names %q, and no exercise has that ID by then:\n%s", placeOf(c), a.Unknown[0], a.Text)
+		w.add(Fault, "%s names %q, and no exercise has that ID by then\n%s", placeOf(c), a.Unknown[0], w.saidOf[a.Unknown[0]])
+	}
+	sealed, _ := cell.Unseal(c.Source) // any other cell defines nothing
+	for _, id := range sealed.Exercises {
+		w.saidOf[id] = a.Text
 	}
 	return a
 }

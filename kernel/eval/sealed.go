@@ -1,8 +1,10 @@
 package eval
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/loopbook/loopbook/internal/cellwatch"
@@ -11,11 +13,21 @@ import (
 	"github.com/loopbook/loopbook/tutorial/folder"
 )
 
-func (s *Session) runSealed(scope *rt.Scope, from *origin) Outcome {
+func (s *Session) runSealed(scope *rt.Scope, from *origin) (outcome Outcome) {
 	sealed, err := cell.Unseal(from.text)
 	if err != nil {
 		return Outcome{Failure: plainFailure("error", err.Error())}
 	}
+	if sealed.File != "" && len(sealed.Exercises) == 1 && s.defined[sealed.Exercises[0]] == sealed.Source {
+		return Outcome{} // to define it again would only undo a pass
+	}
+	defer func() {
+		for _, id := range sealed.Exercises {
+			if outcome.Failure == nil {
+				s.defined[id] = sealed.Source
+			}
+		}
+	}()
 	cellwatch.Sealed.Store(true)
 	defer cellwatch.Sealed.Store(false)
 	defer cellwatch.SetSource(cellwatch.SetSource(sealed.Source))
@@ -36,30 +48,58 @@ func Seal(e folder.Exercise) string {
 	return cell.Sealed{Source: e.Definition(), File: file, Exercises: []string{e.ID}}.Cell()
 }
 
-// defineFromFolders lets instructors work in their own notebooks, which have no
-// sealed cells: an exercise that source names is read from its folder, if it has
-// one beside the notebook, and again after each change there.
-func (s *Session) defineFromFolders(source string) *Failure {
+// defineExercises defines those that source names, so that no other cell need be run first.
+// An instructor's come from their folders beside the notebook, again after each change
+// there. A learner's come from the notebook's sealed cells.
+func (s *Session) defineExercises(source string) *Failure {
 	if !strings.Contains(source, "tutorial.") {
 		return nil
 	}
 	folders := os.DirFS(filepath.Join(s.folder, folder.Parent))
 	for _, id := range exercisesIn(source) {
-		if !folder.Exists(folders, id) {
+		var definition string
+		if folder.Exists(folders, id) {
+			e, err := folder.Read(folders, id)
+			if err != nil {
+				return plainFailure("error", folder.Parent+"/"+err.Error())
+			}
+			definition = Seal(e)
+		} else if s.defined[id] == "" {
+			for _, sealed := range s.sealedCells() {
+				if slices.Contains(sealed.Exercises, id) {
+					definition = sealed.Cell()
+				}
+			}
+		}
+		if definition == "" {
 			continue
 		}
-		e, err := folder.Read(folders, id)
-		if err != nil {
-			return plainFailure("error", folder.Parent+": "+err.Error())
+		if failure := s.Run(Cell{Source: definition}).Failure; failure != nil {
+			return failure
 		}
-		if sealed := Seal(e); s.fromFolders[id] != sealed {
-			if failure := s.Run(Cell{Source: sealed}).Failure; failure != nil {
-				return failure
+	}
+	if cell.TutorialCalls(source, "Progress") != nil {
+		for _, sealed := range s.sealedCells() {
+			if sealed.Exercises != nil && s.defined[sealed.Exercises[0]] == "" {
+				s.Run(Cell{Source: sealed.Cell()}) // one that fails is not listed
 			}
-			s.fromFolders[id] = sealed
 		}
 	}
 	return nil
+}
+
+// readSealedCells returns those of the kernel's notebook, if one is known.
+func readSealedCells() (cells []cell.Sealed) {
+	var notebook struct{ Cells []struct{ Source []string } }
+	data, _ := os.ReadFile(os.Getenv(cellwatch.NotebookVariable))
+	_ = json.Unmarshal(data, &notebook) // it reads the cells that Jupyter saved
+	for _, c := range notebook.Cells {
+		if source := strings.Join(c.Source, ""); cell.IsSealed(source) {
+			sealed, _ := cell.Unseal(source) // a damaged one defines nothing
+			cells = append(cells, sealed)
+		}
+	}
+	return cells
 }
 
 func exercisesIn(source string) []string {

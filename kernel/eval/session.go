@@ -44,7 +44,8 @@ type Session struct {
 	blankImports []string          // a compiled cell has these too
 	compiledOnly map[string]string // the compiled cell that last declared each name
 
-	fromFolders map[string]string // the sealed cell that last defined each exercise from its folder
+	defined     map[string]string // the sealed source that last defined each exercise
+	sealedCells func() []cell.Sealed
 }
 
 // ballast is never touched, so it takes no memory, but the collector counts it.
@@ -63,7 +64,7 @@ func New(config Config) *Session {
 		python: &python.Session{Console: python.Console{Folder: folder, Stdout: config.Stdout, Stderr: config.Stderr, ReadLine: config.ReadLine}},
 		config: config, capture: capture, folder: folder, program: lower.NewProgram(), imports: imports{}, declared: map[string]*declaration{},
 		methods: index{}, users: index{}, holders: index{}, staleUsers: index{}, bindings: map[[2]string]*rt.Binding{},
-		fromFolders: map[string]string{}, compiledOnly: map[string]string{},
+		defined: map[string]string{}, sealedCells: sync.OnceValue(readSealedCells), compiledOnly: map[string]string{},
 		libraries: map[*packages.Library]*rt.Binding{},
 	}
 }
@@ -77,7 +78,7 @@ func (s *Session) Warm() {
 
 // Run runs a cell.
 func (s *Session) Run(c Cell) (outcome Outcome) {
-	if failure := s.defineFromFolders(c.Source); failure != nil {
+	if failure := s.defineExercises(c.Source); failure != nil {
 		return Outcome{Failure: failure}
 	}
 	scope := rt.NewScope()

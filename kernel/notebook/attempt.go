@@ -118,6 +118,9 @@ func (s *Scratch) Try(ctx context.Context, source string) Attempt {
 	heard.mu.Lock()
 	defer heard.mu.Unlock()
 	a := Attempt{Text: heard.text.String(), Verdicts: slices.Clone(heard.verdicts), Unknown: union(heard.unknown), Failure: outcome.Failure}
+	if value, ok := outcome.Value["text/plain"].(string); ok {
+		a.Text += value + "\n"
+	}
 	if a.Failure != nil {
 		a.Reason = s.describe(a.Failure, stopped)
 	}

@@ -106,12 +106,30 @@ func (h *handout) add(c cell) (warning string, err error) {
 		}
 	}
 	h.cells = append(h.cells, c)
+	if replaced {
+		return "", nil
+	}
+	return h.leakIn(c), nil
+}
+
+// leakIn tells of an answer in a cell that is handed out as it is.
+func (h *handout) leakIn(c cell) (warning string) {
 	for _, v := range c.savedVerdicts() {
-		if v.Status == Passed && !replaced {
-			return fmt.Sprintf("it is saved with an answer that passes %s, which the learners will see", v.Exercise), nil
+		if v.Status == Passed {
+			return fmt.Sprintf("it is saved with an answer that passes %s, which the learners will see", v.Exercise)
 		}
 	}
-	return "", nil
+	for _, id := range c.handsIn() {
+		if folder.Exists(h.folders, id) {
+			return fmt.Sprintf("it is a second cell for %s, and the learners get it as it is", id)
+		}
+	}
+	for _, id := range syntax.IDs(syntax.TutorialCalls(c.source(), "Solution")) {
+		if _, defined := h.starters[id]; defined || folder.Exists(h.folders, id) {
+			return fmt.Sprintf("it shows the solution of %s to a learner who runs all cells", id)
+		}
+	}
+	return ""
 }
 
 // seal appends a sealed cell for c, which JupyterLab folds, and lets nobody edit or delete.

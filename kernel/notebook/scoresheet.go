@@ -35,8 +35,8 @@ func newScoreSheet(n, authority *Notebook) *scoreSheet {
 		sheet.expected = union(sheet.expected, c.defines())
 	}
 	ids := authority.Exercises()
-	if n != authority && authority.listed() != nil {
-		ids = authority.listed()
+	if n != authority {
+		ids = sheet.expected
 	}
 	for _, id := range ids {
 		sheet.scoreOf(id)

@@ -106,7 +106,9 @@ func Read(folders fs.FS, id string) (Exercise, error) {
 	} else if err != nil {
 		return e, err
 	}
-	*checkText = check
+	if *checkText = check; strings.TrimSpace(check) == "" {
+		return e, fmt.Errorf("%s/check%s is empty", id, ext)
+	}
 
 	solution, err := readProgram(folders, path.Join(id, "solution"+ext))
 	if err != nil {
