@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/cputime"
 )
 
 // A Workload gathers Tasks tasks, each of which sleeps Sleeps times for Length.
@@ -32,9 +34,9 @@ func Compare(b *testing.B, run func(*testing.B, Workload)) {
 			best := time.Duration(math.MaxInt64)
 			for b.Loop() {
 				for range runs {
-					began := cpuTime()
+					began := cputime.Used()
 					run(b, w)
-					best = min(best, cpuTime()-began)
+					best = min(best, cputime.Used()-began)
 				}
 			}
 			b.ReportMetric(float64(best), "ns/op")
