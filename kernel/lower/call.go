@@ -49,8 +49,7 @@ func (f *function) lowerCall(instr *ssa.Call) {
 func (f *function) lowerPlainCall(instr *ssa.Call, wantsResults bool) {
 	c := f.callee(&instr.Call)
 	if fn, ok := instr.Call.Value.(*ssa.Function); ok && fn.Parent() == nil && !f.isNative(fn) {
-		// A direct call is the fastest, but yaegi drops the sign of a zero in it.
-		if own := f.code.defined[f.slotOf(fn)]; own != nil && !slices.ContainsFunc(slices.Collect(c.layout.Ins()), holdsFloat) {
+		if own := f.code.defined[f.slotOf(fn)]; own != nil {
 			c.text = own.Symbol
 		}
 	}
@@ -61,17 +60,6 @@ func (f *function) lowerPlainCall(instr *ssa.Call, wantsResults bool) {
 	f.mark()
 	f.emitCall(results, c.text, c.args...)
 	f.admitResults(&instr.Call, results)
-}
-
-func holdsFloat(layout reflect.Type) bool {
-	switch kind := layout.Kind(); kind {
-	case reflect.Array:
-		return holdsFloat(layout.Elem())
-	case reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(layout.Fields()), func(field reflect.StructField) bool { return holdsFloat(field.Type) })
-	default:
-		return kind >= reflect.Float32 && kind <= reflect.Complex128
-	}
 }
 
 // callee evaluates the function and arguments of a call.

@@ -6,15 +6,13 @@ package lower
 //	func() { n++ }    func Make_F_1(free0 *int) T_2 { return func() { ... *free0 ... } }
 //	                  r1 = (Make_F_1(r0))
 //
-// yaegi keeps a closure in a slot of its maker's frame and restores that slot when
-// the closure returns, so "go func() {...}()" in a loop can run another iteration's.
+// In yaegi a closure shares all the variables of its maker, which use the same memory
+// in each turn of a loop. It also keeps that frame, which could then not be used again.
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -37,45 +35,12 @@ func (f *function) makeClosure(to *register, fn *ssa.Function, bindings []ssa.Va
 		args = append(args, f.operandAs(v, f.layoutOf(fn.FreeVars[i].Type())))
 	}
 	made := f.registers.add(f.layoutOf(fn.Signature))
-	factory := f.build.record(fn).Declared()
-	if setsCleanup(f.fn) {
-		factory = f.detached(factory, fn)
-	}
-	f.emitCall([]*register{made}, factory, args...)
+	f.emitCall([]*register{made}, f.build.record(fn).Declared(), args...)
 	if name := f.closureName(fn); mayBeTask && name != "" {
 		naming := f.sharedHelper("named_"+name, rt.Named(name), signature(takes(made.layout), made.layout))
 		f.emitCall([]*register{made}, naming, made.String())
 	}
 	f.convertLayout(to, made)
-}
-
-// detached returns a variable that holds a factory. A closure keeps alive the frames
-// of all who led to its making, unless the call came through such a variable.
-func (f *function) detached(factory string, fn *ssa.Function) string {
-	return f.once([2]string{"detached", factory}, func() string {
-		var free []reflect.Type
-		for _, v := range fn.FreeVars {
-			free = append(free, f.layoutOf(v.Type()))
-		}
-		as := signature(free, f.layoutOf(fn.Signature))
-		name, same := f.fresh("detached"), f.sharedHelper("same", func(p unsafe.Pointer) unsafe.Pointer { return p }, signature(takes(as), as))
-		fmt.Fprintf(&f.globals, "var %s %s = %s(%s)\n", name, f.typeName(as), same, factory)
-		return name
-	})
-}
-
-// setsCleanup reports whether fn's closures must not hold on to the object that they are for.
-func setsCleanup(fn *ssa.Function) bool {
-	return slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(b.Instrs, func(instr ssa.Instruction) bool {
-			call, ok := instr.(*ssa.Call)
-			if !ok || calledObject(&call.Call) == nil {
-				return false
-			}
-			name := calledObject(&call.Call).Name()
-			return name == "AddCleanup" || name == "SetFinalizer"
-		})
-	})
 }
 
 // escapes reports whether a closure is used other than by being called.

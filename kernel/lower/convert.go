@@ -6,7 +6,8 @@ package lower
 //	[]byte(s)     r1 = bytesOfString_1(r0)
 //
 // yaegi lacks the conversions to arrays and of unsafe pointers, and rounds a large
-// integer twice on its way to float32.
+// integer twice on its way to float32. It allocates for each of the others, so the
+// commonest two are compiled as well.
 
 import (
 	"go/types"
@@ -59,6 +60,8 @@ var conversions = map[string]any{
 	"runesOfString":   func(s string) []rune { return []rune(s) },
 	"stringOfBytes":   func(b []byte) string { return string(b) },
 	"stringOfRunes":   func(r []rune) string { return string(r) },
+	"float64OfInt":    func(n int) float64 { return float64(n) },
+	"intOfFloat64":    func(x float64) int { return int(x) },
 	"float32OfInt":    func(n int) float32 { return float32(n) },
 	"float32OfInt64":  func(n int64) float32 { return float32(n) },
 	"float32OfUint":   func(n uint) float32 { return float32(n) },

@@ -6,7 +6,7 @@ import (
 )
 
 // MaxStack is how deep a goroutine may go, in bytes, before it overflows.
-const MaxStack = 240 << 20
+const MaxStack = 120 << 20
 
 var lowerStackLimit atomic.Int64
 

@@ -6,24 +6,12 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-
-	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
 // Panic is the builtin panic.
-func Panic(value any) {
-	// yaegi would call the Error method in every frame that the panic passes.
-	if _, isError := value.(error); isError && isCellType(reflect.TypeOf(value)) {
-		panic(&carried{value: value})
-	}
-	panic(value)
-}
+func Panic(value any) { panic(value) }
 
-func isCellType(t reflect.Type) bool {
-	return forge.IsForged(t) || t.Kind() == reflect.Pointer && forge.IsForged(t.Elem())
-}
-
-// carried is a panic's value on its way up. Whoever recovers it unwraps it.
+// carried is a panic's value on its way up from another goroutine. Whoever recovers it unwraps it.
 type carried struct {
 	value any
 	trace Trace // from another goroutine's stack

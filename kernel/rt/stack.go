@@ -16,8 +16,8 @@ type role int
 const (
 	foreign     role = iota // a library's code
 	plumbing                // ours, yaegi's, reflect's or the runtime's
-	callsNative             // reflect, on behalf of lowered code
-	interprets              // runCfg
+	callsNative             // a call of compiled code, on behalf of lowered code
+	interprets              // the body of a lowered function
 	runsDefer               // Defers.invoke
 	guards                  // Defers.guard
 )
@@ -36,7 +36,7 @@ func roleOf(pc uintptr) role {
 	switch name {
 	case machine.Interprets:
 		r = interprets
-	case machine.CallsNative:
+	case machine.CallsNative, machine.CallsReflect:
 		r = callsNative
 	case ours + ".(*Defers).invoke":
 		r = runsDefer

@@ -8,7 +8,6 @@
 package rt
 
 import (
-	"io"
 	"maps"
 	"reflect"
 	"strings"
@@ -18,7 +17,7 @@ import (
 
 	"github.com/traefik/yaegi/interp"
 
-	"github.com/loopbook/loopbook/kernel/rt/forge"
+	"github.com/loopbook/loopbook/kernel/rt/machine"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -82,19 +81,19 @@ func (u *Unit) instrument() {
 }
 
 func (u *Unit) load(source string, symbols map[string]reflect.Value, keep func(f *Function, value unsafe.Pointer, poll *bool)) error {
-	// yaegi logs each frame that a panic passes.
-	in := interp.New(interp.Options{Stderr: io.Discard})
+	in := interp.New(interp.Options{})
 	if err := in.Use(interp.Exports{ImportPath + "/" + ImportPath: symbols}); err != nil {
 		return err
 	}
-	if _, err := in.Eval(source); err != nil {
+	functions, err := machine.Load(in, source)
+	if err != nil {
 		return err
 	}
 	declared := in.Symbols("main")["main"]
 	for _, f := range u.Functions {
 		poll := declared[f.PollName()].Addr().Interface().(*bool)
 		*poll = true
-		keep(f, forge.FuncPointer(declared[f.Declared()].Interface()), poll)
+		keep(f, functions[f.Declared()], poll)
 	}
 	return nil
 }

@@ -45,10 +45,10 @@ func defaultMemoryLimit(machine uint64) int64 {
 }
 
 // stackLimit lets a runaway recursion overflow, which keeps the variables, before it
-// runs out of memory. A stack grows by doubling, and each call has a frame on the heap too.
+// runs out of memory. A stack grows by doubling, and each call has a larger frame on the heap.
 func stackLimit(memoryLimit int64) int64 {
 	limit := int64(rt.MaxStack)
-	for limit > memoryLimit/8 {
+	for limit > memoryLimit/16 {
 		limit /= 2
 	}
 	return limit

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"sync"
 	"unsafe"
-
-	"github.com/traefik/yaegi/interp"
 )
 
 // checks try this package's assumptions. Those that only read come first, so that
@@ -25,6 +23,10 @@ var checks = []struct {
 	{"type records", recordsMatch},
 	{"interface values", itabsMatch},
 	{"profile labels", labelsMatch},
+	{"the interpreter's structs", yaegiMatches},
+	{"the cells of a frame", cellsMatch},
+	{"the registers of a call", registersMatch},
+	{"the interpreter's calls", callsMatch},
 	{"the interpreter's frames", framesMatch},
 	{"the list of goroutines", goroutinesMatch},
 	{"timers", timersMatch},
@@ -77,7 +79,6 @@ func mirrorsMatch() bool {
 	trie := reflect.TypeFor[sync.Map]()
 	return sameFields(reflect.TypeFor[Record](), fieldAt(reflect.TypeOf(reflect.TypeOf(0)), "t").Type) &&
 		sameFields(reflect.TypeFor[assertionError](), reflect.TypeFor[runtime.TypeAssertionError]()) &&
-		fieldAt(reflect.TypeFor[interp.Interpreter](), "frame", "data").Offset == unsafe.Offsetof(yaegiFrame{}.data) &&
 		trie.Size() == unsafe.Sizeof(syncMap{}) &&
 		fieldAt(trie, "m", "keyHash").Offset == unsafe.Offsetof(syncMap{}.keyHash) &&
 		fieldAt(trie, "m", "valEqual").Offset == unsafe.Offsetof(syncMap{}.valEqual)
@@ -144,30 +145,6 @@ func itabsMatch() bool {
 func labelsMatch() bool {
 	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("a", "b", "c", "d")))
 	return slices.Equal(GoroutineLabels().List, []ProfileLabel{{"a", "b"}, {"c", "d"}})
-}
-
-// framesMatch has a native function find the argument of the interpreted one that called it.
-func framesMatch() bool {
-	var callsNative, found bool
-	look := func() {
-		for frame, pc := range Frames() {
-			switch runtime.FuncForPC(runtime.FuncForPC(pc - 1).Entry()).Name() {
-			case CallsNative:
-				callsNative = true
-			case Interprets:
-				found = frame.Registers()[0].String() == "argument"
-				return
-			}
-		}
-	}
-	in := interp.New(interp.Options{})
-	if err := in.Use(interp.Exports{"check/check": {"Look": reflect.ValueOf(look)}}); err != nil {
-		panic(err)
-	}
-	if _, err := in.Eval(`package main; import "check"; func f(s string) { check.Look() }; func main() { f("argument") }`); err != nil {
-		panic(err)
-	}
-	return callsNative && found
 }
 
 // lateMethodIsSeen adds a method to a type that every cache knows to lack it.

@@ -104,8 +104,8 @@ func (g Goroutine) InterpretedCalls() iter.Seq[[]reflect.Value] {
 			if !found {
 				continue
 			}
-			second := strings.TrimSuffix(strings.Split(arguments, ", ")[1], "?")
-			if address, _ := strconv.ParseUint(second, 0, 64); address != 0 && !yield(registersAt(uintptr(address))) {
+			first, _, _ := strings.Cut(arguments, ", ")
+			if address, _ := strconv.ParseUint(strings.TrimSuffix(first, "?"), 0, 64); address != 0 && !yield(registersAt(uintptr(address))) {
 				return
 			}
 		}
@@ -114,7 +114,7 @@ func (g Goroutine) InterpretedCalls() iter.Seq[[]reflect.Value] {
 
 //go:norace
 func registersAt(frame uintptr) []reflect.Value {
-	return (*(**yaegiFrame)(unsafe.Pointer(&frame))).data
+	return (*(**yaegiFrame)(unsafe.Pointer(&frame))).registers()
 }
 
 // runtimeGoroutine mirrors the beginning of the runtime's g.

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"errors"
+	"math/bits"
 	"sync/atomic"
 	"unsafe"
 )
@@ -12,11 +13,13 @@ type Relay struct {
 	code   uintptr
 	target unsafe.Pointer
 	Label  any // what the maker wants to find again
+
+	interpreted closure // what target runs, if Load made it
 }
 
 // NewRelay returns a relay to the func value target.
 func NewRelay(target unsafe.Pointer, label any) *Relay {
-	return &Relay{code: relayCode(), target: target, Label: label}
+	return &Relay{code: relayAddress, target: target, Label: label}
 }
 
 // Redirect sends later calls to another func value of the same signature.
@@ -24,7 +27,7 @@ func (r *Relay) Redirect(target unsafe.Pointer) { atomic.StorePointer(&r.target,
 
 // AsRelay returns the relay that the func value f is, or nil.
 func AsRelay(f unsafe.Pointer) *Relay {
-	if f == nil || *(*uintptr)(f) != relayCode() {
+	if f == nil || *(*uintptr)(f) != relayAddress {
 		return nil
 	}
 	return (*Relay)(f)
@@ -50,6 +53,24 @@ func NewEntry(r *Relay) (unsafe.Pointer, error) {
 	}
 	entryTargets[index] = r
 	return entryCode(uintptr(index)), nil
+}
+
+var (
+	relayAddress = relayCode()
+	firstEntry   = uintptr(entryCode(0))
+	entryShift   = bits.TrailingZeros(uint(uintptr(entryCode(1)) - firstEntry))
+)
+
+// relayBehind is AsRelay, but also knows a func value whose code is an entry.
+//
+//go:norace
+func relayBehind(f unsafe.Pointer) *Relay {
+	if f != nil {
+		if index := (*(*uintptr)(f) - firstEntry) >> entryShift; index < MaxEntries {
+			return entryTargets[index]
+		}
+	}
+	return AsRelay(f)
 }
 
 func relayCode() uintptr
