@@ -127,7 +127,7 @@ func isUsers(frame runtime.Frame) bool {
 // shortName turns the runtime's "example.com/p.(*T).Fetch.func1" into "Fetch":
 // a literal goes by the function that made it.
 func shortName(full string) string {
-	if strings.HasPrefix(full, "reflect.") {
+	if strings.HasPrefix(full, "reflect.") || !strings.Contains(full, ".") { // a stub that many func values share
 		return ""
 	}
 	name := closureSuffix().ReplaceAllString(full, "")
