@@ -42,8 +42,14 @@ func FuncName(f any) string {
 	if name := Code.FuncName(f); name != "" {
 		return name
 	}
-	return shortName(runtime.FuncForPC(v.Pointer()).Name())
+	return CompiledName(runtime.FuncForPC(v.Pointer()))
 }
+
+// CompiledName names a function that no host knows.
+var CompiledName = ShortName
+
+// ShortName is the usual [CompiledName].
+func ShortName(f *runtime.Func) string { return shortName(f.Name()) }
 
 // Recovered is [Inspector.Recovered], with the compiled calls for a traceback
 // where there is no host. A host's own compiled calls mean nothing to its user.

@@ -25,12 +25,24 @@ func (tr *Trace) Write(text []byte) (int, error) {
 
 // Late returns a writer to tr for text that was printed since the last event,
 // by a goroutine that need not be the writing one.
-func Late(tr *Trace) io.Writer { return lateWriter{tr} }
+func Late(tr *Trace) io.Writer {
+	tr.hasLateWriter.Store(true)
+	return lateWriter{tr}
+}
+
+// HasLateWriter reports whether somebody has undertaken, by [Late], to tell tr what is printed.
+func HasLateWriter(tr *Trace) bool { return tr.hasLateWriter.Load() }
+
+// WriteLate is one write to such a writer.
+func WriteLate(tr *Trace, text []byte) { tr.write(text, true, host.Position{}) }
+
+// BeforeEvent, if set, is called before any trace records an event, so that late text can come first.
+var BeforeEvent func()
 
 type lateWriter struct{ trace *Trace }
 
 func (w lateWriter) Write(text []byte) (int, error) {
-	w.trace.write(text, true, host.Position{})
+	WriteLate(w.trace, text)
 	return len(text), nil
 }
 

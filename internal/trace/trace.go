@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
@@ -29,6 +30,8 @@ type Trace struct {
 	mu      sync.Mutex
 	events  []Event
 	dropped map[Kind]int
+
+	hasLateWriter atomic.Bool
 
 	// What a printed line is stamped with.
 	now     func() time.Duration
@@ -64,6 +67,9 @@ func (tr *Trace) Dropped(kinds ...Kind) (n int) {
 
 // Add records an event. A loop calls it; so can any other scheduler.
 func (tr *Trace) Add(e Event) {
+	if BeforeEvent != nil {
+		BeforeEvent()
+	}
 	tr.mu.Lock()
 	var unfinishedLine []Event
 	switch e.Kind {

@@ -96,12 +96,10 @@ func (c *change) program(isTest bool) (export.Files, *Failure) {
 	if statements := k.addCell(all); !isWhole {
 		l.add(func() string { return "func main() {\n" + statements() + "\n}" })
 	}
-	files := l.files("")
 	if isTest {
-		files["main_test.go"] = files["main.go"]
-		delete(files, "main.go")
+		return l.files(testFile, ""), nil
 	}
-	return files, nil
+	return l.files(mainFile, ""), nil
 }
 
 var readsInput = regexp.MustCompile(`\b(os\.Stdin|fmt\.Scan(f|ln)?)\b`)

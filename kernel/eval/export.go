@@ -54,7 +54,7 @@ func Export(path string, cells []SavedCell, progress io.Writer) (module *export.
 	}
 	e.addTestMain()
 	e.add(func() string { return "func main() {\n" + joinLines(e.calls) + "\n}" })
-	files := e.files(fmt.Sprintf("// This program was exported from the notebook %q. It runs the cells in order.\n", filepath.Base(path)))
+	files := e.files(mainFile, fmt.Sprintf("// This program was exported from the notebook %q. It runs the cells in order.\n", filepath.Base(path)))
 	for _, name := range []string{mainFile, testFile} {
 		if files[name] == nil {
 			continue

@@ -82,7 +82,7 @@ func newListing() *listing {
 		symbols: map[[2]string]*symbol{}, packages: map[[2]string]*symbol{}, data: export.Files{},
 		blankImports: map[string]bool{}, taken: map[string]bool{}, redefining: map[string]bool{},
 	}
-	for _, name := range append(types.Universe.Names(), "main", "init", "cellNow", "showValue", "showResult", "showError", "mayPanic", "leftOut", "withArgs") {
+	for _, name := range append(types.Universe.Names(), "main", "init", "cellNow", "showValue", "showResult", "showError", "mayPanic", "leftOut", "withArgs", "ownSource", "standalone") {
 		l.taken[name] = true
 	}
 	for _, path := range []string{"fmt", "os", "reflect", "strings", "sync/atomic"} { // the support file's
@@ -197,8 +197,10 @@ func (l *listing) notice(cell *origin, format string, args ...any) {
 
 func (l *listing) add(part func() string) { l.parts = append(l.parts, part) }
 
-// files returns package main. heading is the comment above its package clause.
-func (l *listing) files(heading string) export.Files {
+var runsLoops = regexp.MustCompile(`/loopbook/(loop[/"]|tutorial")`)
+
+// files returns package main. name is its chief file, and heading the comment above its package clause.
+func (l *listing) files(name, heading string) export.Files {
 	// A statement either defines all of its variables or assigns to all.
 	for changed := true; changed; {
 		changed = false
@@ -211,7 +213,10 @@ func (l *listing) files(heading string) export.Files {
 		}
 	}
 	files := maps.Clone(l.data)
-	files[mainFile] = l.file(heading, l.parts, l.blankImports)
+	files[name] = l.file(heading, l.parts, l.blankImports)
+	if runsLoops.Match(files[name]) {
+		files["loops.go"] = export.Standalone(name) // it sorts before main.go, so its variables are initialised first
+	}
 	if joinLines(l.testParts) != "" {
 		files[testFile] = l.file("", l.testParts, nil)
 	}

@@ -34,6 +34,24 @@ func Support() []byte {
 	return []byte(strings.TrimSpace(text) + "\n")
 }
 
+// Standalone returns the file that makes loop's pictures say what they do in a notebook. It reads mainFile.
+func Standalone(mainFile string) []byte {
+	return fmt.Appendf(nil, `package main
+
+import (
+	_ "embed"
+
+	"%s/tutorial/standalone"
+)
+
+//go:embed %s
+var ownSource string
+
+// Tasks get the names that they had in the notebook, and recorded runs hear what they print.
+var _ = func() bool { standalone.Begin(%[2]q, ownSource); return true }()
+`, ourModule, mainFile)
+}
+
 // Files are a module's contents, by their paths with forward slashes.
 type Files map[string][]byte
 
@@ -120,6 +138,9 @@ func (a *assembly) sourceOf(importPath string) *source {
 	if listing, isBuiltIn := packages.BuiltIn()[importPath]; isBuiltIn {
 		files, _ := fs.Sub(packages.BuiltInSource(), listing.Module) // the path is valid
 		return &source{listing.Module, listing.Version, listing.Module, files}
+	}
+	if module, files := packages.StandIn(importPath); files != nil {
+		return &source{module, "v0.0.0", module, files}
 	}
 	if own := a.goMod.Module.Mod.Path; a.root != "" && isIn(importPath, own) {
 		return &source{own, "", own, os.DirFS(a.root)}

@@ -1,7 +1,8 @@
 package packages
 
 import (
-	_ "embed" // for the stand-in
+	"embed"
+	"io/fs" // for the stand-in
 	"strings"
 )
 
@@ -9,9 +10,18 @@ import (
 const gonbui = "github.com/janpfeifer/gonb/gonbui"
 
 //go:embed gonbui/gonbui.go
-var gonbuiSource []byte
+var gonbFiles embed.FS
+
+// StandIn returns the module of the package at path, and our files for it, or else nil.
+func StandIn(path string) (module string, files fs.FS) {
+	if path != gonbui {
+		return "", nil
+	}
+	return strings.TrimSuffix(gonbui, "/gonbui"), gonbFiles
+}
 
 func importGonbui() (*Library, error) {
+	gonbuiSource, _ := gonbFiles.ReadFile("gonbui/gonbui.go") // it is embedded
 	return addLibrary(Listing{Path: gonbui, Files: []string{"gonbui.go"}, GoVersion: "1.26", Version: "stand-in"}, [][]byte{gonbuiSource}, 0)
 }
 
