@@ -21,7 +21,7 @@ import psutil
 import requests
 import websocket
 
-from sandbox import BINARY, PATIENCE, PING_PONG, PING_PONG_CELLS, ROOT, environment, free_port, run, stop, wait_for
+from sandbox import BINARY, PATIENCE, PING_PONG, PING_PONG_CELLS, ROOT, board, environment, free_port, run, stop, wait_for
 
 NOTEBOOK = "01-event-loop.ipynb"
 PASSWORD = f"mật khẩu {uuid.uuid4().hex}"
@@ -29,9 +29,10 @@ NAMES = ["Nguyễn Văn An", unicodedata.normalize("NFD", "Đỗ Thị Hạ"), "
 
 
 @contextmanager
-def start_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
+def start_hub(folder: Path, board_address: str) -> Iterator[tuple[str, psutil.Process]]:
     """Start the Hub with the manual's configuration, on free ports."""
     env = environment(folder) | {"LOOPBOOK_CLASS_PASSWORD": PASSWORD, "JUPYTER_PATH": str(folder / "share" / "jupyter")}
+    env["LOOPBOOK_CLASS_BOARD"] = board_address.split("/?")[0]
     env["PATH"] = os.pathsep.join([str(BINARY.parent), env["PATH"]])
     run(BINARY, "install", "--prefix", folder)
     port, log = free_port(), folder / "hub.log"
@@ -144,7 +145,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=30)
     count = parser.parse_args().learners
-    with tempfile.TemporaryDirectory() as folder, start_hub(Path(folder)) as (url, hub), ThreadPoolExecutor(count) as room:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        board(Path(folder), free_port()) as board_address,
+        start_hub(Path(folder), board_address) as (url, hub),
+        ThreadPoolExecutor(count) as room,
+    ):
+        instructor = requests.Session()
+        instructor.trust_env = False
+        assert "never your code" in instructor.get(f"{url}/hub/login").text
         assert not sign_in(url, "stranger", "không phải mật khẩu")
         assert not sign_in(url, "../", PASSWORD)
         assert sign_in(url, "ĐỖ  thị hạ", unicodedata.normalize("NFD", PASSWORD))[1] == quote("đỗ-thị-hạ")
@@ -164,6 +173,8 @@ def main() -> None:
         times = list(room.map(Learner.run_all, learners))
         median = statistics.median(times)
         print(f"{count} at once, all in order: median {median:.1f} s ({median / alone:.2f}x), slowest {max(times):.1f} s")
+        page = instructor.get(board_address).text
+        assert all(text in page for text in (f"{count} here", "nguyễn-văn-an-0", "Nobody is stuck.")), page
         seconds, kernels, everything = usage(hub)
         print(f"a kernel with its worker: {seconds / count:.2f} s of CPU, {kernels / count:.0f} MB")
         print(f"the Hub, the servers and the kernels: {everything:.0f} MB")

@@ -114,7 +114,7 @@ func (r *room) grid(exercises []report.Exercise, inHand string, learners []*lear
 			cells.WriteString(string(drawn[c]))
 		}
 		name := names[l]
-		end := strings.LastIndex(name, " ")
+		end := strings.LastIndexAny(name, " -")
 		if end < 0 || utf8.RuneCountInString(name[end:]) > longestEnd {
 			end = len(name)
 		}
@@ -127,7 +127,7 @@ func (r *room) grid(exercises []report.Exercise, inHand string, learners []*lear
 // layOut goes by the sizes in page.css, and the shape of the grid's place on a 16:9 screen.
 func (g *grid) layOut(rows []row) {
 	const aspect, rowHeight = 1.55, 1.5
-	const widest = 130 // in ems; past that the type would be too small, so the grid scrolls
+	const widest, tallest = 130, 90 // in ems; past that the type would be too small, so the grid scrolls
 	nameWidth, cellWidth := 8.0, 1.8
 	if g.Dense = len(rows) > 60 || len(g.Columns) > 20; g.Dense {
 		nameWidth, cellWidth = 6.5, 1.4
@@ -140,6 +140,9 @@ func (g *grid) layOut(rows []row) {
 		if blocks == 1 || width <= widest && max(width/aspect, height) < max(g.Width/aspect, g.Height) {
 			perBlock, g.Rows, g.Width, g.Height = n, n+heads, width, height
 		}
+	}
+	if g.Height > tallest {
+		g.Height = tallest / 2
 	}
 	if perBlock > 0 {
 		g.Blocks = slices.Collect(slices.Chunk(rows, perBlock))
