@@ -24,6 +24,8 @@ require (
 	modernc.org/sqlite v1.63.0
 )
 
+require github.com/chai2010/gettext-go v1.0.3
+
 require (
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/go-ole/go-ole v1.2.6 // indirect

@@ -3,6 +3,7 @@ package loop
 import (
 	"fmt"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/observer"
 )
@@ -28,7 +29,7 @@ const (
 // NewBarrier returns a barrier for so many tasks at a time.
 func NewBarrier(parties int) *Barrier {
 	if parties < 1 {
-		panic(fmt.Sprintf("loop: NewBarrier needs one or more parties, and got %d", parties))
+		panic(phrase.Sprintf("loop: NewBarrier needs one or more parties, and got %d", parties))
 	}
 	return &Barrier{parties: parties}
 }
@@ -47,7 +48,7 @@ func (b *Barrier) Arrive(t *Task) (int, error) {
 		return 0, t.misused()
 	}
 	if b.parties == 0 {
-		t.refuse("this Barrier has no parties", "make one with loop.NewBarrier")
+		t.refuse(phrase.Sprintf("this Barrier has no parties"), phrase.Sprintf("make one with loop.NewBarrier"))
 	}
 	if err := b.waitWhile(t, func() bool { return b.phase == draining || b.phase == resetting }); err != nil {
 		return 0, err

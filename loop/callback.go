@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/clock"
 )
@@ -62,7 +63,7 @@ type callback struct {
 
 func (l *EventLoop) newCallback(caller string, f func()) *callback {
 	if f == nil {
-		panic("loop: " + caller + " needs a function, and got nil")
+		panic(phrase.Sprintf("loop: %s needs a function, and got nil", caller))
 	}
 	return &callback{loop: l, f: f, values: l.inheritance()}
 }

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/observer"
 )
@@ -85,7 +86,7 @@ func (c *Condition) NotifyAll() { c.Notify(c.waiting.waiters.Len()) }
 
 func (c *Condition) mustBeLocked(verb string) {
 	if !c.Locked() {
-		panic("loop: " + verb + " on a Condition whose lock is not held: await its Acquire first")
+		panic(phrase.Sprintf("loop: %s on a Condition whose lock is not held: await its Acquire first", verb))
 	}
 }
 

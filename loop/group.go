@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 )
 
@@ -50,10 +51,10 @@ func Group(body func(t *Task, g *TaskGroup) error) Coro {
 // already, the new one is cancelled before it starts.
 func (g *TaskGroup) Spawn(c Coro, opts ...TaskOption) *Task {
 	if g == nil || g.parent == nil || g.bodyReturned && g.running == 0 {
-		panic("loop: this TaskGroup is not open: spawn on it only while its Group runs")
+		panic(phrase.Sprintf("loop: this TaskGroup is not open: spawn on it only while its Group runs"))
 	}
 	if !g.parent.loop.inside() {
-		panic("loop: TaskGroup.Spawn was called from a plain goroutine: call in with CallSoon")
+		panic(phrase.Sprintf("loop: TaskGroup.Spawn was called from a plain goroutine: call in with CallSoon"))
 	}
 	child := g.parent.Spawn(c, opts...)
 	child.addWaiter(g)

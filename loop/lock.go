@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/observer"
 )
@@ -38,7 +39,7 @@ func (k *Lock) Acquire(t *Task) error {
 // Release frees the lock, and queues the task that has waited longest.
 func (k *Lock) Release() {
 	if !k.Locked() {
-		panic("loop: Release of a Lock that is not held: await lock.Acquire first")
+		panic(phrase.Sprintf("loop: Release of a Lock that is not held: await lock.Acquire first"))
 	}
 	k.holder = nil
 	changed(k, trace.Released, nil)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/clock"
 	"github.com/loopbook/loopbook/loop/internal/coroutine"
@@ -113,7 +114,7 @@ func (l *EventLoop) session(body func() error) error {
 // and so may touch the loop's state with no lock.
 func (l *EventLoop) inside() bool {
 	if l == nil || l.inbox == nil {
-		panic("loop: this is no EventLoop: make one with loop.New")
+		panic(phrase.Sprintf("loop: this is no EventLoop: make one with loop.New"))
 	}
 	return l.current() != nil || l.inbox.IsOwner()
 }

@@ -2,9 +2,9 @@ package loop
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop/internal/coroutine"
 	"github.com/loopbook/loopbook/loop/internal/explain"
 )
@@ -12,7 +12,7 @@ import (
 // need panics about an argument that is nil.
 func need(given bool, what string) {
 	if !given {
-		panic("loop: " + what + ", and got nil")
+		panic(phrase.Sprintf("loop: %s, and got nil", phrase.Part(what)))
 	}
 }
 
@@ -23,20 +23,20 @@ func (t *Task) isCaller() bool { return t != nil && t.stack.IsCaller() }
 // a loop it panics, which fails the guilty task. On a plain goroutine a panic
 // would skip whatever tells others that it has finished, so it returns an error.
 func (t *Task) misused() error {
-	const rule = "a coroutine may only await on its own task, the t that it was given"
+	rule := phrase.Part("a coroutine may only await on its own task, the t that it was given")
 	l, at := t.Loop(), explain.At(host.Caller())
 	switch running := l.current(); {
 	case running != nil:
-		panic(fmt.Sprintf("loop: %v awaited with the handle of %v%s: %s", running, t, at, rule))
+		panic(phrase.Sprintf("loop: %v awaited with the handle of %v%s: %s", running, t, at, rule))
 	case coroutine.InAny():
-		panic(fmt.Sprintf("loop: a task of another loop awaited with the handle of %v%s: %s", t, at, rule))
+		panic(phrase.Sprintf("loop: a task of another loop awaited with the handle of %v%s: %s", t, at, rule))
 	case l.inside():
-		panic(fmt.Sprintf("loop: a callback awaited with the handle of %v%s: a callback cannot await, but it can Spawn a task that does", t, at))
+		panic(phrase.Sprintf("loop: a callback awaited with the handle of %v%s: a callback cannot await, but it can Spawn a task that does", t, at))
 	}
-	problem := fmt.Sprintf("loop: a plain goroutine awaited with the handle of %v%s: %s. "+
+	problem := phrase.Sprintf("loop: a plain goroutine awaited with the handle of %v%s: %s. "+
 		"Use t.Spawn in place of the go statement, or loop.Blocking", t, at, rule)
 	if t.Done() {
-		problem = fmt.Sprintf("loop: Await on %v, which has finished%s: %s", t, at, rule)
+		problem = phrase.Sprintf("loop: Await on %v, which has finished%s: %s", t, at, rule)
 	}
 	host.Warnings.Warn(problem)
 	return errors.New(problem)
@@ -55,10 +55,10 @@ func (t *Task) refuse(deed, rule string) {
 func (t *Task) mustBeAbleToWaitFor(task *Task, verb string) {
 	switch {
 	case task == nil || task.loop == nil:
-		t.refuse(verb+" got no task", "it needs a task that Spawn returned")
+		t.refuse(phrase.Sprintf("%s got no task", verb), phrase.Sprintf("it needs a task that Spawn returned"))
 	case task == t && verb == "Join":
-		t.refuse(t.String()+" cannot Join itself", "it would wait for ever")
+		t.refuse(phrase.Sprintf("%v cannot Join itself", t), phrase.Sprintf("it would wait for ever"))
 	case task.loop != t.loop && !task.Done():
-		t.refuse(task.String()+" belongs to another loop", verb+" can only wait for a task on its own")
+		t.refuse(phrase.Sprintf("%v belongs to another loop", task), phrase.Sprintf("%s can only wait for a task on its own", verb))
 	}
 }

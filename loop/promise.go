@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/observer"
 )
@@ -52,7 +53,7 @@ func (p *Promise) bind(t *Task) bool {
 	}
 	// A loop that a notebook's Stop button ended has left nobody waiting.
 	if p.loop != t.loop && p.loop != nil && (p.loop.inbox.Owned() || len(p.waiters) > 0) {
-		t.refuse("this future belongs to another loop", "a task can only wait for what is on its own")
+		t.refuse(phrase.Sprintf("this future belongs to another loop"), phrase.Sprintf("a task can only wait for what is on its own"))
 	}
 	p.loop = t.loop
 	return true

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/fifo"
 	"github.com/loopbook/loopbook/loop/internal/observer"
@@ -89,7 +90,7 @@ func (q *UntypedQueue) TryGet() (any, bool) {
 // TaskDone is [Queue.TaskDone].
 func (q *UntypedQueue) TaskDone() {
 	if q.unfinished == 0 {
-		panic("loop: Queue.TaskDone was called more often than Put")
+		panic(phrase.Sprintf("loop: Queue.TaskDone was called more often than Put"))
 	}
 	q.unfinished--
 	changed(q, trace.Done, nil)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 )
 
@@ -98,7 +99,7 @@ func (l *EventLoop) runMain(main Coro) (ending trace.Cause, err error) {
 	case task.Done():
 		return trace.Cause{Kind: trace.ByMainEnd, Task: task.id}, task.Err()
 	case err == nil:
-		err = fmt.Errorf("%w before %v finished", ErrStopped, task)
+		err = phrase.Errorf("%w before %v finished", ErrStopped, task)
 	case !errors.Is(err, ErrStopped):
 		return trace.Cause{Kind: trace.ByDeadlock}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop/internal/scope"
 )
 
@@ -76,7 +77,7 @@ func (s *Scope) queue(j job, in *Scope) {
 
 func (s *Scope) callback(f func()) job {
 	if s.loop == nil {
-		panic("loop: this Scope is on no loop yet: spawn a task with InScope first")
+		panic(phrase.Sprintf("loop: this Scope is on no loop yet: spawn a task with InScope first"))
 	}
 	c := s.loop.newCallback("a Scope", f)
 	c.library = true

@@ -3,6 +3,7 @@ package loop
 import (
 	"fmt"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/observer"
 )
@@ -18,7 +19,7 @@ type Semaphore struct {
 // NewSemaphore returns a semaphore with n permits.
 func NewSemaphore(n int) *Semaphore {
 	if n < 0 {
-		panic(fmt.Sprintf("loop: NewSemaphore needs zero or more permits, and got %d", n))
+		panic(phrase.Sprintf("loop: NewSemaphore needs zero or more permits, and got %d", n))
 	}
 	return &Semaphore{free: n, initial: n}
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 )
 
@@ -111,7 +112,7 @@ func unfinished(tasks []*Task) []*Task {
 // Loop returns the loop that the task belongs to.
 func (t *Task) Loop() *EventLoop {
 	if t == nil || t.loop == nil {
-		panic("loop: this is no task: a coroutine gets its task from loop.Run or Spawn, as its parameter t")
+		panic(phrase.Sprintf("loop: this is no task: a coroutine gets its task from loop.Run or Spawn, as its parameter t"))
 	}
 	return t.loop
 }

@@ -1,6 +1,6 @@
 package loop
 
-import "fmt"
+import "github.com/loopbook/loopbook/internal/phrase"
 
 // Until says when [Wait] has waited long enough.
 type Until int
@@ -20,7 +20,7 @@ func Wait(until Until, tasks ...*Task) Coro {
 			return t.misused()
 		}
 		if until < AllDone || until > FirstError {
-			t.refuse(fmt.Sprint("Wait got ", int(until)), "it needs AllDone, FirstDone or FirstError")
+			t.refuse(phrase.Sprintf("Wait got %d", int(until)), phrase.Sprintf("it needs AllDone, FirstDone or FirstError"))
 		}
 		if len(tasks) == 0 {
 			return nil

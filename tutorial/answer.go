@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 const choiceLetters = "abcdefghijklmnopqrstuvwxyz"
@@ -51,6 +52,15 @@ func bareWords(text string) string {
 	return strings.Join(wordPattern.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1), " ")
 }
 
+// These list words that learners type around an answer. A translation lists its own, as many as it has.
+const (
+	beforeLetter = "option, choice, answer"
+	beforeLine   = "first, and, then, next, finally, last"
+)
+
+// wordsOf returns the items of a list, in English and in the reader's language.
+func wordsOf(list string) []string { return strings.Split(list+", "+phrase.Text(list), ", ") }
+
 // readChoice returns the letter in "(B)", "'b'" or "option b", or that of the one
 // choice whose text, or first words, were copied. Anything else comes back as its
 // bare words.
@@ -62,7 +72,7 @@ func readChoice(typed string, choices []Choice) string {
 	var begun []string
 	for i, choice := range choices {
 		letter, text := choiceLetters[i:i+1], bareWords(choice.Text)
-		if slices.Contains([]string{text, letter + " " + text, "option " + letter, "choice " + letter, "answer " + letter}, bare) {
+		if bare == text || bare == letter+" "+text || slices.ContainsFunc(wordsOf(beforeLetter), func(word string) bool { return bare == word+" "+letter }) {
 			return letter
 		}
 		if strings.HasPrefix(text, bare+" ") || strings.HasPrefix(letter+" "+text, bare+" ") {

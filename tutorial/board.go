@@ -64,7 +64,7 @@ func (a *assignment) tellVerdict(v *verdict) {
 
 // isUntouched reports whether cell is the starter, and holds the answer itself.
 func (a *assignment) isUntouched(cell string) bool {
-	return cell != "" && cell == strings.TrimSpace(a.Starter) && (len(a.answerFuncs) == 0 || strings.Contains(cell, "func"))
+	return cell != "" && (cell == strings.TrimSpace(a.Starter) || cell == strings.TrimSpace(a.translated().Starter)) && (len(a.answerFuncs) == 0 || strings.Contains(cell, "func"))
 }
 
 func (a *assignment) describe() report.Exercise {

@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/loopbook/loopbook/internal/markup"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/tutorial/display"
 )
 
@@ -31,7 +32,7 @@ type card struct {
 
 // say adds a paragraph, in which backquotes mark code.
 func (c *card) say(format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
+	text := phrase.Say(format, args...)
 	c.html += `<div style="margin-top:4px">` + proseHTML(text) + "</div>"
 	c.plain += text + "\n"
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
 
@@ -72,7 +73,7 @@ func verdictOnCode(e Exercise, found trial.Report, unwritten bool) verdict {
 
 func wrongType(answer any, want reflect.Type) verdict {
 	v := failed("Your answer does not have the type that this exercise needs.").because(report.WrongType)
-	v.table([]string{"Got", "Wanted"}, []tableRow{{cells: []string{quoted(reflect.TypeOf(answer)), quoted(want)}}})
+	v.table([]string{phrase.Text("Got"), phrase.Text("Wanted")}, []tableRow{{cells: []string{quoted(reflect.TypeOf(answer)), quoted(want)}}})
 	if want.Kind() == reflect.Func {
 		v.say("Keep the function's first line as it was, and pass its name without calling it.")
 	}

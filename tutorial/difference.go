@@ -3,12 +3,14 @@ package tutorial
 import (
 	"strconv"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
 
 // contrast adds two unequal values side by side. Lists take a row an item, with
 // the first difference marked.
 func (c *card) contrast(gotTitle, wantTitle string, d *trial.Difference) {
+	gotTitle, wantTitle = phrase.Text(gotTitle), phrase.Text(wantTitle)
 	if !d.Lists {
 		c.table([]string{gotTitle, wantTitle}, []tableRow{{cells: []string{quoted(d.Got[0]), quoted(d.Want[0])}}})
 		return
@@ -24,7 +26,7 @@ func (c *card) contrast(gotTitle, wantTitle string, d *trial.Difference) {
 	for i := from; i < to; i++ {
 		row := tableRow{cells: []string{strconv.Itoa(i + 1), itemCell(d.Got, i), itemCell(d.Want, i), ""}, marked: i == d.At}
 		if row.marked {
-			row.cells[3] = "← first difference"
+			row.cells[3] = phrase.Text("← first difference")
 		}
 		rows = append(rows, row)
 	}
@@ -36,7 +38,7 @@ func (c *card) contrast(gotTitle, wantTitle string, d *trial.Difference) {
 
 func itemCell(items []string, i int) string {
 	if i >= len(items) {
-		return "(nothing)"
+		return phrase.Text("(nothing)")
 	}
 	return quoted(items[i])
 }

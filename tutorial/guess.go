@@ -2,6 +2,7 @@ package tutorial
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -58,8 +59,8 @@ var (
 
 // isFiller reports whether word only leads up to the line with that number.
 func isFiller(word string, number int) bool {
-	switch word = strings.ToLower(word); word {
-	case "first", "and", "then", "next", "finally", "last":
+	word = strings.ToLower(word)
+	if slices.ContainsFunc(wordsOf(beforeLine), func(filler string) bool { return slices.Contains(strings.Fields(filler), word) }) {
 		return true
 	}
 	match := ordinal.FindStringSubmatch(word)

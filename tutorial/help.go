@@ -1,10 +1,10 @@
 package tutorial
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // Hint shows the hints for an exercise: one more at each call.
@@ -16,13 +16,13 @@ func Hint(id string) {
 	}
 	w.mu.Lock()
 	a.hintsShown = min(a.hintsShown+1, len(a.Hints))
-	hints := a.Hints[:a.hintsShown]
+	hints := a.translated().Hints[:a.hintsShown]
 	w.mu.Unlock()
 	a.tell(report.Event{Hints: len(hints)})
 
-	c := card{look: lookHelp, heading: fmt.Sprintf("Hint %d of %d: %s", len(hints), len(a.Hints), a.Title)}
+	c := card{look: lookHelp, heading: phrase.Say("Hint %d of %d: %s", len(hints), len(a.Hints), a.title())}
 	if len(a.Hints) == 0 {
-		c.heading = "No hints: " + a.Title
+		c.heading = phrase.Say("No hints: %s", a.title())
 	}
 	for i, hint := range hints {
 		c.say("%d. %s", i+1, hint)
@@ -42,12 +42,12 @@ func Solution(id string) {
 		return
 	}
 	a.tell(report.Event{Solution: a.Check == nil || a.Solution != ""})
-	c := card{look: lookHelp, heading: "Solution: " + a.Title}
+	c := card{look: lookHelp, heading: phrase.Say("Solution: %s", a.title())}
 	switch {
 	case a.judgedBy() == byPredict:
 		c.say("It prints %s.", quoted(strings.Join(a.Output, ", ")))
 	case a.judgedBy() == byAnswer:
-		for i, choice := range a.Choices {
+		for i, choice := range a.translated().Choices {
 			if choice.Right {
 				c.say("`%c` %s", choiceLetters[i], choice.Text)
 				c.explain(choice.Why)
@@ -56,9 +56,9 @@ func Solution(id string) {
 	case a.Solution == "":
 		c.say("This exercise comes without a solution.")
 	default:
-		c.listing(a.Solution)
+		c.listing(a.translated().Solution)
 	}
-	c.explain(a.Explanation)
+	c.explain(a.translated().Explanation)
 	c.show(nil)
 }
 
@@ -68,11 +68,11 @@ func Starter(id string) {
 	if !ok {
 		return
 	}
-	c := card{look: lookHelp, heading: "Starter: " + a.Title}
+	c := card{look: lookHelp, heading: phrase.Say("Starter: %s", a.title())}
 	if a.Starter == "" {
 		c.say("This exercise comes without a starter.")
 	} else {
-		c.listing(a.Starter)
+		c.listing(a.translated().Starter)
 	}
 	c.show(nil)
 }

@@ -1,6 +1,7 @@
 package tutorial
 
 import (
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/game"
 )
@@ -12,7 +13,7 @@ import (
 // The program runs many times, so it must make its state afresh each time.
 func Play(main loop.Coro, moves ...int) {
 	if main == nil {
-		panic("tutorial: Play needs a coroutine, and got nil")
+		panic(phrase.Sprintf("tutorial: Play needs a coroutine, and got nil"))
 	}
 	game.OfLoop(main).Show(moves)
 }

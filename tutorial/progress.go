@@ -1,8 +1,6 @@
 package tutorial
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -10,6 +8,7 @@ import (
 
 	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/internal/cellwatch"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // Progress shows which exercises have passed since the kernel started, and which
@@ -26,11 +25,11 @@ func Progress(notebooks ...string) {
 	case len(assignments) > 0:
 		showProgress(assignments)
 	case len(notebooks) > 0:
-		c := card{look: lookWrong, heading: "There is no such notebook"}
+		c := card{look: lookWrong, heading: phrase.Text("There is no such notebook")}
 		c.say("Give its number, as in `tutorial.Progress(\"01\")`, or nothing at all.")
 		c.show(nil)
 	default:
-		c := card{look: lookHelp, heading: "No exercise has run since the kernel started"}
+		c := card{look: lookHelp, heading: phrase.Text("No exercise has run since the kernel started")}
 		c.say("Run All brings this up to date. `tutorial.Progress(\"all\")` lists the whole course.")
 		c.show(nil)
 	}
@@ -40,12 +39,12 @@ func showProgress(assignments []assignment) {
 	done := 0
 	rows := make([]tableRow, len(assignments))
 	for i, a := range assignments {
-		rows[i].cells = []string{a.status.label(), a.Title, quoted(a.ID)}
+		rows[i].cells = []string{a.status.label(), a.title(), quoted(a.ID)}
 		if a.status == statusPassed {
 			done++
 		}
 	}
-	c := card{look: lookHelp, heading: fmt.Sprintf("%d of %d exercises passed", done, len(assignments))}
+	c := card{look: lookHelp, heading: phrase.Say("%d of %d exercises passed", done, len(assignments))}
 	c.table(nil, rows)
 	if done == len(assignments) {
 		c.look = lookRight
@@ -92,14 +91,7 @@ func (w *workbook) matching(wanted func(*assignment) bool) (copies []assignment)
 // listedInNotebook returns the exercises that the kernel's notebook lists in its
 // metadata, or nil if no notebook is known.
 func listedInNotebook() []string {
-	var notebook struct {
-		Metadata struct{ Loopbook struct{ Exercises []string } }
-	}
-	data, err := os.ReadFile(os.Getenv(cellwatch.NotebookVariable))
-	if err != nil || json.Unmarshal(data, &notebook) != nil {
-		return nil
-	}
-	return notebook.Metadata.Loopbook.Exercises
+	return cellwatch.ReadMetadata(os.Getenv(cellwatch.NotebookVariable)).Exercises
 }
 
 func init() { cellwatch.Begin = watchCell }

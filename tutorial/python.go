@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
@@ -16,7 +17,7 @@ func Python(name string) *loop.Trace {
 	run, found := python.Kept(name)
 	switch {
 	case !found || name == "":
-		panic(fmt.Sprintf("tutorial: no Python run is called %q: first run a cell that begins with %%%%python --as %s, and starts an event loop", name, name))
+		panic(phrase.Sprintf("tutorial: no Python run is called %q: first run a cell that begins with %%%%python --as %s, and starts an event loop", name, name))
 	case run == nil:
 		return passedOver
 	}
@@ -67,12 +68,39 @@ func (pythonTutor) Check(id string) (source string, steps int) {
 
 func (pythonTutor) Judge(id string, found json.RawMessage, unwritten bool) {
 	theWorkbook().judge(id, byCheck, nil, func(e Exercise) verdict {
-		var report trial.Report
+		var report pythonReport
 		if err := json.Unmarshal(found, &report); err != nil {
 			return failed("The check's report cannot be read: %v.", err)
 		}
-		return verdictOnCode(e, report, unwritten)
+		return verdictOnCode(e, report.translated(), unwritten)
 	})
+}
+
+// A pythonReport says what its texts were made of, so that they can be made again in the reader's language.
+type pythonReport struct {
+	trial.Report
+	Formats map[string][]string // for a text, its format and then its values
+}
+
+func (r pythonReport) translated() trial.Report {
+	translate := func(text string) string {
+		parts := r.Formats[text]
+		if len(parts) == 0 {
+			return phrase.Text(text)
+		}
+		var values []any
+		for _, value := range parts[1:] {
+			values = append(values, phrase.Text(value))
+		}
+		if format := phrase.Text(parts[0]); format != parts[0] {
+			return fmt.Sprintf(format, values...)
+		}
+		return text
+	}
+	if f := r.Failure; f != nil {
+		f.Input, f.Problem = translate(f.Input), translate(f.Problem)
+	}
+	return r.Report
 }
 
 func (pythonTutor) Help(function, id string) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/stdout"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
@@ -22,7 +23,7 @@ import (
 // Outside a notebook the picture is printed as text.
 func Show(main loop.Coro, opts ...loop.Option) error {
 	if main == nil {
-		panic("tutorial: Show needs a coroutine, and got nil")
+		panic(phrase.Sprintf("tutorial: Show needs a coroutine, and got nil"))
 	}
 	recording := new(loop.Trace)
 	opts = slices.Clip(opts)
@@ -57,10 +58,10 @@ func Show(main loop.Coro, opts ...loop.Option) error {
 // Several stand side by side, with their first difference marked.
 func Draw(traces ...*loop.Trace) {
 	if len(traces) == 0 || slices.Contains(traces, nil) {
-		panic("tutorial: Draw needs one or more traces: make one with new(loop.Trace), and run a program with the option loop.Record(trace)")
+		panic(phrase.Sprintf("tutorial: Draw needs one or more traces: make one with new(loop.Trace), and run a program with the option loop.Record(trace)"))
 	}
 	if slices.Contains(traces, passedOver) {
-		display.Text("A Python run is left out, because there was no Python to run its cell.")
+		display.Text(phrase.Text("A Python run is left out, because there was no Python to run its cell."))
 		if traces = slices.DeleteFunc(slices.Clone(traces), func(t *loop.Trace) bool { return t == passedOver }); len(traces) == 0 {
 			return
 		}

@@ -1,9 +1,8 @@
 package tutorial
 
 import (
-	"fmt"
-
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
 
@@ -31,11 +30,11 @@ func (s status) look() look {
 func (s status) label() string {
 	switch s {
 	case statusPassed:
-		return "✓ Passed"
+		return phrase.Text("✓ Passed")
 	case statusFailed:
-		return "✗ Not yet"
+		return phrase.Text("✗ Not yet")
 	}
-	return "○ To do"
+	return phrase.Text("○ To do")
 }
 
 // A verdict is the outcome of one attempt: a sentence, and a card that opens with it.
@@ -48,7 +47,7 @@ type verdict struct {
 }
 
 func newVerdict(s status, format string, args ...any) verdict {
-	v := verdict{status: s, summary: fmt.Sprintf(format, args...)}
+	v := verdict{status: s, summary: phrase.Say(format, args...)}
 	v.say("%s", v.summary)
 	return v
 }
@@ -86,10 +85,10 @@ func verdictOn(found trial.Report) verdict {
 		v.contrast("Got", "Wanted", f.Difference)
 	}
 	if f.Detail != "" {
-		v.listing(firstLines(f.Detail, 30))
+		v.listing(firstLines(phrase.Shown(f.Detail), 30))
 	}
 	if f.Cause != "" {
-		v.say("Likely cause: %s", f.Cause)
+		v.say("Likely cause: %s", phrase.Text(f.Cause))
 	}
 	if found.Printed != "" {
 		v.say("Printed during the check:")

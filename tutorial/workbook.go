@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // An assignment is an exercise and how far this learner has got with it.
@@ -93,9 +94,11 @@ func (w *workbook) open(id string) (*assignment, bool) {
 	if i := w.index(id); i >= 0 {
 		return w.assignments[i], true
 	}
-	c := card{look: lookWrong, heading: "There is no such exercise"}
+	c := card{look: lookWrong, heading: phrase.Text("There is no such exercise")}
 	typed := bareWords(id)
-	meant := func(a *assignment) bool { return typed == bareWords(a.ID) || typed == bareWords(a.Title) }
+	meant := func(a *assignment) bool {
+		return typed == bareWords(a.ID) || typed == bareWords(a.Title) || typed == bareWords(a.title())
+	}
 	if i := slices.IndexFunc(w.assignments, meant); i >= 0 && typed != "" {
 		c.say("Nothing is called %s. Did you mean %s?", quoted(id), quoted(w.assignments[i].ID))
 	} else {
@@ -118,14 +121,15 @@ func (w *workbook) judge(id, by string, answers []any, attempt func(Exercise) ve
 	w.mu.Unlock()
 
 	var v verdict
+	e := a.translated()
 	if want := a.judgedBy(); want != by {
 		v = failed("This exercise is judged by `tutorial.%s`, not by `tutorial.%s`.", want, by)
 	} else {
-		v = attempt(a.Exercise)
+		v = attempt(e)
 	}
 	w.mu.Lock()
 	a.status = v.status
 	a.tellVerdict(&v)
 	w.mu.Unlock()
-	v.show(a.Exercise)
+	v.show(e)
 }

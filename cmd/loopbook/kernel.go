@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopbook/loopbook/internal/board/join"
+	"github.com/loopbook/loopbook/internal/catalogue"
 	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/kernel"
 	"github.com/loopbook/loopbook/kernel/notebook"
@@ -41,7 +42,7 @@ func kernelCommand() *cobra.Command {
 func skippedCells(source string, missing []string) []string {
 	n, err := notebook.Read(os.Getenv(cellwatch.NotebookVariable))
 	if err != nil {
-		n = notebook.Holding(notebooks.Course, source)
+		n = notebook.Holding(notebooks.Course, catalogue.OfNotebook(""), source)
 	}
 	if n == nil {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A grid has each learner against each exercise. It is cut into as many blocks, side
@@ -90,7 +91,7 @@ func (r *room) grid(exercises []report.Exercise, inHand string, learners []*lear
 	var g grid
 	var polled []bool
 	for i, e := range exercises {
-		c := column{Key: e.Key(), Title: e.Title, Number: 1, InHand: e.Key() == inHand}
+		c := column{Key: e.Key(), Title: phrase.Text(e.Title), Number: 1, InHand: e.Key() == inHand}
 		if i > 0 && e.Notebook == exercises[i-1].Notebook {
 			c.Number = g.Columns[i-1].Number + 1
 		} else {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A hand is what the page says of the exercise in hand. It has no names.
@@ -35,7 +36,7 @@ const (
 )
 
 func (r *room) hand(e report.Exercise, learners []*learner) *hand {
-	h := &hand{Key: e.Key(), Title: e.Title, Summary: r.tile(e, learners).Summary, IsGuessed: e.Kind != report.Code, IsSecret: r.isSecret(e)}
+	h := &hand{Key: e.Key(), Title: phrase.Text(e.Title), Summary: r.tile(e, learners).Summary, IsGuessed: e.Kind != report.Code, IsSecret: r.isSecret(e)}
 	var marks []*mark
 	for _, l := range learners {
 		if m := l.Marks[h.Key]; m != nil {
@@ -75,7 +76,7 @@ func guessBars(e report.Exercise, marks []*mark) (bars []bar) {
 	for _, guess := range slices.Sorted(maps.Keys(counted)) {
 		b := counted[guess]
 		if i := slices.IndexFunc(e.Answers, func(a report.Answer) bool { return a.Guess == guess }); i >= 0 {
-			b.Text, b.Why = e.Answers[i].Text, e.Answers[i].Why
+			b.Text, b.Why = phrase.Text(e.Answers[i].Text), phrase.Text(e.Answers[i].Why)
 		}
 		if e.Kind == report.Question {
 			b.Letter = guess

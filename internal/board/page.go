@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 //go:embed page.html page.css page.js
@@ -202,7 +203,7 @@ func (r *room) isSecret(e report.Exercise) bool { return e.Kind != report.Code &
 func (r *room) isPolled(e report.Exercise) bool { return r.isSecret(e) && e.Key() == r.Chosen }
 
 func (r *room) tile(e report.Exercise, learners []*learner) tile {
-	t, secret := tile{Key: e.Key(), Title: e.Title}, r.isSecret(e)
+	t, secret := tile{Key: e.Key(), Title: phrase.Text(e.Title)}, r.isSecret(e)
 	for _, l := range learners {
 		switch m := l.Marks[t.Key]; {
 		case m == nil:
@@ -238,7 +239,7 @@ func pleas(exercises []report.Exercise, present []*learner, names map[*learner]s
 		m := current(l)
 		p := plea{Name: names[l], Time: minutes(m.Stuck), Help: helpTaken(m.Hints, m.Solution), Long: m.Stuck >= longStuck}
 		if i := slices.IndexFunc(exercises, func(e report.Exercise) bool { return e.Key() == l.Current }); i >= 0 {
-			p.Title = exercises[i].Title
+			p.Title = phrase.Text(exercises[i].Title)
 		}
 		if m.Last.Guess == "" { // a guess is never shown beside a name
 			p.Cause = causeText(m.Last.Cause)

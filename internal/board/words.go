@@ -1,16 +1,16 @@
 package board
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // This file has every sentence of the page, each as a whole constant format.
-func say(format string, args ...any) string { return fmt.Sprintf(format, args...) }
+func say(format string, args ...any) string { return phrase.Say(format, args...) }
 
 // A labelSet is the words of the page that never change.
 type labelSet struct {
@@ -25,7 +25,7 @@ type labelSet struct {
 
 func labels() labelSet {
 	return labelSet{
-		Language: "en",
+		Language: phrase.Current().Tag(),
 		Title:    say("Loopbook board"),
 		Lost:     say("The board does not answer, so this page is out of date."),
 
@@ -138,11 +138,11 @@ var verb = regexp.MustCompile(`%%|%[-+#.*\d\[\]]*[a-zA-Z]`)
 func causeText(c report.Cause) string {
 	switch {
 	case c.Likely != "":
-		return c.Likely
+		return phrase.Text(c.Likely)
 	case c.Kind == report.Unequal && c.Words != "":
-		return say("Not as wanted: %s.", c.Words)
+		return say("Not as wanted: %s.", phrase.Text(c.Words))
 	case c.Kind == report.Refused && strings.Trim(withoutValues(c.Words), "… .:`") != "":
-		return withoutValues(c.Words)
+		return withoutValues(phrase.Text(c.Words))
 	}
 	switch c.Kind {
 	case report.Unequal:

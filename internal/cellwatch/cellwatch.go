@@ -2,7 +2,11 @@
 // even those that do not compile, without giving cells a way to call it.
 package cellwatch
 
-import "sync/atomic"
+import (
+	"encoding/json"
+	"os"
+	"sync/atomic"
+)
 
 // Begin is called before a cell runs, and what it returns is called afterwards.
 // Package tutorial sets it when the program starts.
@@ -11,6 +15,22 @@ var Begin = func(source string) (end func(failed bool)) { return func(bool) {} }
 // NotebookVariable is the environment variable in which Jupyter's server gives a
 // kernel the path of its notebook.
 const NotebookVariable = "JPY_SESSION_NAME"
+
+// Metadata is what Loopbook keeps in a notebook's.
+type Metadata struct {
+	Exercises []string
+	Language  string // the tag of its edition, unless that is English
+}
+
+// ReadMetadata returns nothing for a notebook that cannot be read.
+func ReadMetadata(path string) Metadata {
+	var notebook struct{ Metadata struct{ Loopbook Metadata } }
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &notebook) != nil {
+		return Metadata{}
+	}
+	return notebook.Metadata.Loopbook
+}
 
 // Sealed is true while a sealed cell runs. The exercises that it defines are the instructor's.
 var Sealed atomic.Bool

@@ -3,8 +3,9 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A Budget bounds code that may never return. Work is counted in steps and not
@@ -36,12 +37,12 @@ type Overrun struct {
 }
 
 func (o *Overrun) Error() string {
-	text := fmt.Sprintf("still running after %d steps", o.Budget.Steps)
+	text := phrase.Sprintf("still running after %d steps", o.Budget.Steps)
 	if o.Blocked {
-		text = fmt.Sprintf("still running after %v of real time", o.Budget.Wait)
+		text = phrase.Sprintf("still running after %v of real time", o.Budget.Wait)
 	}
 	if o.At.Line != 0 {
-		text += ", at " + o.At.String()
+		text += phrase.Sprintf(", at %v", o.At)
 	}
 	return text
 }

@@ -44,9 +44,32 @@ func Errorf(format string, args ...any) error {
 		if l == English {
 			return err.Error()
 		}
-		return Shown(fmt.Errorf(l.Text(format), args...).Error())
+		return Shown(fmt.Errorf(l.Text(format), l.parts(args)...).Error())
 	})
 	return err
+}
+
+// A Fragment is words that are an argument of [Errorf] or [Sprintf]. They are too
+// few to be kept alone: a learner's own text might hold them.
+type Fragment struct {
+	format string
+	args   []any
+}
+
+// Part returns a Fragment, which prints in English.
+func Part(format string, args ...any) Fragment { return Fragment{format, args} }
+
+func (f Fragment) String() string { return English.Say(f.format, f.args...) }
+
+// parts returns args with each Fragment in l.
+func (l Language) parts(args []any) []any {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if f, ok := arg.(Fragment); ok {
+			args[i] = l.Say(f.format, l.parts(f.args)...)
+		}
+	}
+	return args
 }
 
 // Shown returns text with each kept text in it translated, however it was wrapped.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/kernel/cell"
 	"github.com/loopbook/loopbook/kernel/notebook"
 	"github.com/loopbook/loopbook/tutorial/folder"
@@ -33,6 +34,7 @@ type Course struct {
 	Copy     Files
 	Warnings []string // of answers that the copy may show
 
+	isOurs    bool
 	source    Files
 	notebooks []*notebook.Notebook // of Copy
 }
@@ -66,7 +68,24 @@ func Embedded(files fs.FS) (*Course, error) {
 	if err != nil {
 		return nil, err
 	}
-	return of(source)
+	c, err := of(source)
+	if err == nil {
+		c.isOurs = true
+	}
+	return c, err
+}
+
+// Translate makes the copy run in l. Of an instructor's course, the words stay theirs.
+func (c *Course) Translate(l phrase.Language) error {
+	for _, n := range c.notebooks {
+		n.Translate(l, c.isOurs)
+		file, err := n.Bytes()
+		if err != nil {
+			return err
+		}
+		c.Copy[n.Path] = &fstest.MapFile{Data: file}
+	}
+	return nil
 }
 
 func of(source Files) (c *Course, err error) {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // explain adds what the checker cannot know to one of its errors.
@@ -20,7 +22,7 @@ func (c *change) explain(p *piece, err types.Error) string {
 		}
 	}
 	if hint := coroutineHint(err.Msg); hint != "" {
-		return err.Msg + "\n\t" + hint
+		return err.Msg + "\n\t" + phrase.Text(hint)
 	}
 	for node := range ast.Preorder(p.declaration()) {
 		selector, ok := node.(*ast.SelectorExpr)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/cell"
 	"github.com/loopbook/loopbook/kernel/lower"
@@ -145,7 +146,7 @@ func (c *change) run(scope *rt.Scope) Outcome {
 	compiled.withdrawAnticipated()
 	if ending != nil {
 		message, _, _ := strings.Cut(ending.Message, "\n")
-		report := append(strings.Split(ending.Report(), "\n"), s.explainLeftovers(ending.Leftovers)...)
+		report := append(strings.Split(phrase.Shown(ending.Report()), "\n"), s.explainLeftovers(ending.Leftovers)...)
 		return Outcome{Failure: &Failure{Name: string(ending.Kind), Message: message, Traceback: report}}
 	}
 	return Outcome{Value: compiled.value}

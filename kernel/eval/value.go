@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/kernel/rt"
 	"github.com/loopbook/loopbook/loop"
@@ -89,7 +90,7 @@ func failsCell(err error) bool {
 	return ending != nil && rt.Fail(ending)
 }
 
-func errorText(err any) string { return fmt.Sprint("error: ", err) }
+func errorText(err any) string { return phrase.Say("error: %s", phrase.Shown(fmt.Sprint(err))) }
 
 // showing returns the statement that evaluates and shows the last expression.
 func (r *rewriting) showing(last *ast.ExprStmt) ast.Stmt {

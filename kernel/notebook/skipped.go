@@ -1,21 +1,25 @@
 package notebook
 
 import (
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
 
 	syntax "github.com/loopbook/loopbook/kernel/cell"
+
+	"github.com/loopbook/loopbook/internal/catalogue"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
-// Holding returns the first notebook of course that has a cell with this source, or nil.
-func Holding(course fs.FS, source string) *Notebook {
+// Holding returns the first notebook of course that, in l, has a cell with this source, or nil.
+func Holding(course fs.FS, l phrase.Language, source string) *Notebook {
 	names, _ := fs.Glob(course, "*.ipynb") // the pattern is sound
 	for _, name := range names {
 		n := &Notebook{Path: name}
-		if data, err := fs.ReadFile(course, name); err == nil && n.parse(data) == nil && n.indexOf(source) >= 0 {
-			return n
+		if data, err := fs.ReadFile(course, name); err == nil && n.parse(data) == nil {
+			if n.Translate(l, true); n.indexOf(source) >= 0 {
+				return n
+			}
 		}
 	}
 	return nil
@@ -39,12 +43,17 @@ func (n *Notebook) SkippedCells(source string, missing []string) (advice []strin
 		return nil
 	}
 	slices.Sort(cells)
+	l, _ := catalogue.Open(n.Edition()) // one that we lack is English
 	for _, i := range slices.Compact(cells) {
-		advice = append(advice, fmt.Sprintf("For %s, first run the cell%s that begins:", strings.Join(namesOf[i], ", "), n.placeOf(i)),
-			"    "+firstLine(n.cells[i].source()))
+		names := strings.Join(namesOf[i], ", ")
+		lead := l.Say("For %s, first run the cell that begins:", names)
+		if heading := n.headingAbove(i); heading != "" {
+			lead = l.Say("For %s, first run the cell under “%s” that begins:", names, heading)
+		}
+		advice = append(advice, lead, "    "+firstLine(n.cells[i].source()))
 	}
 	if here < len(n.cells) && slices.Max(cells) < here {
-		advice = append(advice, "Run ▸ Run All Above Selected Cell does that for you.")
+		advice = append(advice, l.Text("Run ▸ Run All Above Selected Cell does that for you."))
 	}
 	return advice
 }
@@ -69,11 +78,10 @@ func (n *Notebook) declarer(name string, here int) int {
 	return found
 }
 
-// placeOf names the heading above a cell, if there is one.
-func (n *Notebook) placeOf(i int) string {
+func (n *Notebook) headingAbove(i int) string {
 	for _, c := range slices.Backward(n.cells[:i]) {
 		if line := firstLine(c.source()); c["cell_type"] == "markdown" && strings.HasPrefix(line, "#") {
-			return fmt.Sprintf(" under “%s”", strings.TrimLeft(line, "# "))
+			return strings.TrimLeft(line, "# ")
 		}
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"sync/atomic"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/kernel/rt/forge"
 	"github.com/loopbook/loopbook/kernel/rt/machine"
 	"github.com/loopbook/loopbook/loop"
@@ -54,7 +55,9 @@ func (kernel) Unhandled(message string, err error) {
 }
 
 // Warn shows the user a warning.
-func Warn(message string) { _, _ = fmt.Fprintln(Stderr(), "warning:", message) }
+func Warn(message string) {
+	_, _ = fmt.Fprintln(Stderr(), phrase.Say("warning: %s", phrase.Shown(message)))
+}
 
 // TaskPanic returns the panic of a task that err reports, or nil.
 func TaskPanic(err error) *Ending {
@@ -87,7 +90,7 @@ func DroppedAwait(at loop.Position) func(error) {
 	var warnedIn atomic.Pointer[Scope]
 	return func(err error) {
 		if scope := currentThread().scope; errors.Is(err, loop.ErrCancelled) && warnedIn.Swap(scope) != scope {
-			Warn(fmt.Sprintf("%v: this await returned ErrCancelled, and nothing read it: the task goes on as if it had waited.\n"+
+			Warn(phrase.Say("%v: this await returned ErrCancelled, and nothing read it: the task goes on as if it had waited.\n"+
 				"    Write: if err := t.Await(...); err != nil { return err }", at))
 		}
 	}

@@ -11,14 +11,13 @@ func (c *checker) holdsLoop(n ast.Node, outer []ast.Node) {
 	if wait == nil {
 		return
 	}
-	const harm = "holds the whole loop, so no other task runs meanwhile"
 	fn, around := c.runner(outer)
 	if t, ok := c.taskParam(fn, loopPath); ok && c.runsOnTask(fn) {
-		c.warn(n, "%s in a coroutine %s: write %s.Await(loop.Sleep(%s))", quote(wait), harm, t, quote(length))
+		c.warn(n, "%s in a coroutine holds the whole loop, so no other task runs meanwhile: write %s.Await(loop.Sleep(%s))", quote(wait), t, quote(length))
 	} else if self, ok := c.taskParam(fn, toyPath); ok {
-		c.warn(n, "%s in a task %s: write yield(toy.Sleep(%s, %s))", quote(wait), harm, self, quote(length))
+		c.warn(n, "%s in a task holds the whole loop, so no other task runs meanwhile: write yield(toy.Sleep(%s, %s))", quote(wait), self, quote(length))
 	} else if call, ok := parent(around).(*ast.CallExpr); ok && c.calls(call, loopPath, "CallSoon", "CallLater", "OnDone") {
-		c.warn(n, "%s in a callback %s: give what follows it to CallLater", quote(wait), harm)
+		c.warn(n, "%s in a callback holds the whole loop, so no other task runs meanwhile: give what follows it to CallLater", quote(wait))
 	}
 }
 

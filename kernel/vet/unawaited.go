@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // neverAwaited warns of a coroutine that is built and then lost. Assigning it
@@ -47,14 +49,14 @@ func (c *checker) lost(e ast.Expr, outer []ast.Node) {
 	}
 	fn, _ := c.runner(outer)
 	t, inCoroutine := c.taskParam(fn, loopPath)
-	mend := "await it in a coroutine, or give it to loop.Run"
+	mend := phrase.Text("await it in a coroutine, or give it to loop.Run")
 	switch text := quote(call); {
 	case inCoroutine && results == 1:
-		mend = "write " + t + ".Await(" + text + "), or " + t + ".Spawn to run it meanwhile"
+		mend = phrase.Say("write %s.Await(%s), or %[1]s.Spawn to run it meanwhile", t, text)
 	case inCoroutine:
-		mend = "write loop.Await(" + t + ", " + text + "), or loop.Start to run it meanwhile"
+		mend = phrase.Say("write loop.Await(%s, %s), or loop.Start to run it meanwhile", t, text)
 	case results == 2:
-		mend = "give it to loop.Await in a coroutine"
+		mend = phrase.Text("give it to loop.Await in a coroutine")
 	}
 	c.warn(call, "%s builds a coroutine that is never awaited, so it does nothing: %s", quote(call), mend)
 }

@@ -5,11 +5,12 @@ package vet
 
 import (
 	"cmp"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A Warning is a likely mistake, and how to mend it.
@@ -37,7 +38,7 @@ type checker struct {
 }
 
 func (c *checker) warn(at ast.Node, format string, args ...any) {
-	c.warnings = append(c.warnings, Warning{at.Pos(), fmt.Sprintf(format, args...)})
+	c.warnings = append(c.warnings, Warning{at.Pos(), phrase.Say(format, args...)})
 }
 
 // quote returns e as the user wrote it, or a long call with its arguments left out.

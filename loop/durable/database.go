@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"modernc.org/sqlite"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A database is one open file. Every Store of the process on that file shares
@@ -94,13 +96,13 @@ func canonical(path string) (string, error) {
 	}
 	if info, err := os.Stat(path); err == nil {
 		if !info.Mode().IsRegular() {
-			return "", fmt.Errorf("%s is a folder or a device, not a file", path)
+			return "", phrase.Errorf("%s is a folder or a device, not a file", path)
 		}
 		return filepath.EvalSymlinks(path)
 	}
 	folder, err := filepath.EvalSymlinks(filepath.Dir(path))
 	if err != nil {
-		return "", fmt.Errorf("cannot create %s: %w", path, err)
+		return "", phrase.Errorf("cannot create %s: %w", path, err)
 	}
 	return filepath.Join(folder, filepath.Base(path)), nil
 }
@@ -157,7 +159,7 @@ func (db *database) present() error {
 		return nil
 	}
 	if now, err := os.Stat(db.path); err != nil || !os.SameFile(now, db.identity) {
-		return fmt.Errorf("%w: %s was removed or replaced; call durable.Open again", ErrClosed, db.path)
+		return phrase.Errorf("%w: %s was removed or replaced; call durable.Open again", ErrClosed, db.path)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -80,9 +81,9 @@ func explain(path string, err error) error {
 	}
 	switch cause.Code() & primaryCode {
 	case sqlite3.SQLITE_BUSY:
-		return fmt.Errorf("%w: another program has kept %s locked for %v; end its transaction, and try again: %w", errStorage, path, busyTimeout, err)
+		return phrase.Errorf("%w: another program has kept %s locked for %v; end its transaction, and try again: %w", errStorage, path, busyTimeout, err)
 	case sqlite3.SQLITE_FULL:
-		return fmt.Errorf("%w: %s keeps every checkpoint so far; make room and run the workflow again", ErrFull, path)
+		return phrase.Errorf("%w: %s keeps every checkpoint so far; make room and run the workflow again", ErrFull, path)
 	case sqlite3.SQLITE_CORRUPT:
 		return damaged(path, err.Error())
 	case sqlite3.SQLITE_NOTADB:
@@ -92,9 +93,9 @@ func explain(path string, err error) error {
 }
 
 func notADatabase(path string) error {
-	return fmt.Errorf("%w: %s is not an SQLite database; choose another file name", ErrForeign, path)
+	return phrase.Errorf("%w: %s is not an SQLite database; choose another file name", ErrForeign, path)
 }
 
 func damaged(path, detail string) error {
-	return fmt.Errorf("%w: %s: %s; restore a copy, or choose another file name", ErrDamaged, path, detail)
+	return phrase.Errorf("%w: %s: %s; restore a copy, or choose another file name", ErrDamaged, path, detail)
 }

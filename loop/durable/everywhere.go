@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
 // maxCrashPoints bounds CrashEverywhere, whose work grows with the square.
 const maxCrashPoints = 500
+
+const noCrash = "none"
 
 // A Recovery tells how a workflow fared after one crash.
 type Recovery struct {
@@ -49,17 +52,17 @@ func CrashEverywhere(body func(t *loop.Task) (string, error), opts ...WorkflowOp
 
 	uncrashed, err := play(CrashAfter(maxCrashPoints + 1))
 	if errors.Is(err, ErrCrashed) {
-		return nil, fmt.Errorf("durable: CrashEverywhere needs a workflow of at most %d checkpoints, with no crash of its own", maxCrashPoints)
+		return nil, phrase.Errorf("durable: CrashEverywhere needs a workflow of at most %d checkpoints, with no crash of its own", maxCrashPoints)
 	} else if stopsRun(err) {
 		return nil, err
 	}
-	list = append(list, Recovery{Crash: "none", Result: uncrashed})
+	list = append(list, Recovery{Crash: noCrash, Result: uncrashed})
 
 	for point := range 2 * maxCrashPoints {
 		n := point/2 + 1
-		trial, crash := Recovery{Crash: fmt.Sprint("before checkpoint ", n)}, CrashBefore(n)
+		trial, crash := Recovery{Crash: beforeCheckpoint(int64(n))}, CrashBefore(n)
 		if point%2 == 1 {
-			trial.Crash, crash = fmt.Sprint("after checkpoint ", n), CrashAfter(n)
+			trial.Crash, crash = afterCheckpoint(int64(n)), CrashAfter(n)
 		}
 		if _, err := play(crash); !errors.Is(err, ErrCrashed) {
 			break
@@ -85,10 +88,15 @@ func (list RecoveryList) table() table {
 		columns: []string{"crash", "replayed", "ran again", "result", ""},
 		count:   len(list),
 		empty:   "no trials",
-		row: func(i int) []string {
+		row: func(l phrase.Language, i int) []string {
 			trial, verdict := list[i], ""
 			if trial.Differs {
-				verdict = "← differs"
+				verdict = l.Text("← differs")
+			}
+			if trial.Crash == noCrash {
+				trial.Crash = l.Text(noCrash)
+			} else if l != phrase.English {
+				trial.Crash = phrase.Shown(trial.Crash)
 			}
 			return []string{trial.Crash, strings.Join(trial.Replayed, ", "), strings.Join(trial.Rerun, ", "), trial.Result, verdict}
 		},
@@ -96,7 +104,7 @@ func (list RecoveryList) table() table {
 }
 
 // String returns the list as a table of plain text.
-func (list RecoveryList) String() string { return list.table().text() }
+func (list RecoveryList) String() string { return list.table().text(phrase.English) }
 
 // MIMEBundle returns the table for a notebook to display.
 func (list RecoveryList) MIMEBundle() map[string]any { return list.table().bundle() }

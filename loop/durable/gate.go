@@ -1,8 +1,7 @@
 package durable
 
 import (
-	"fmt"
-
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -92,7 +91,7 @@ func (r *run) passNext() {
 }
 
 func (r *run) goLive() {
-	if err := r.checkAllBegun("waits"); err != nil {
+	if err := r.checkAllBegun("step %d was %q, and now the code waits without beginning it"); err != nil {
 		r.halt(err)
 		return
 	}
@@ -111,7 +110,7 @@ func (r *run) goLive() {
 func (r *run) finish() {
 	err := r.root.Err()
 	if !stopsRun(err) {
-		err = r.checkAllBegun("returns")
+		err = r.checkAllBegun("step %d was %q, and now the code returns without beginning it")
 	}
 	if err == nil {
 		r.returned, err = true, loop.ErrCancelled // for the tasks that it leaves behind
@@ -143,7 +142,7 @@ func (r *run) checkOutside() {
 	case r.alone():
 		r.skipCancelledTimers()
 	default:
-		r.halt(fmt.Errorf("%w: after %s, workflow %q has other tasks, steps or timers, and waits for something that is not in its history, "+
+		r.halt(phrase.Errorf("%w: after %s, workflow %q has other tasks, steps or timers, and waits for something that is not in its history, "+
 			"such as loop.Blocking or an Event, Lock or Queue that it shares with a step or another task; wait for that inside a step",
 			ErrMisplaced, moment(r.passed), r.id))
 	}

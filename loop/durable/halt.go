@@ -2,10 +2,10 @@ package durable
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -38,7 +38,7 @@ func (r *run) halt(cause error) {
 // once, or code that retries a failed step would spin.
 func (r *run) refuse(t *loop.Task, cause error) error {
 	r.halt(cause)
-	never := loop.Promise{Describe: func() string { return fmt.Sprintf("workflow %q, which has stopped", r.id) }}
+	never := loop.Promise{Describe: func() string { return phrase.Sprintf("workflow %q, which has stopped", r.id) }}
 	_ = t.Await(never.Wait)
 	return r.cause
 }
@@ -80,7 +80,7 @@ func (r *run) unwind() {
 		r.unwound = append(r.unwound, tasks...)
 		idle := false
 		r.scope.WhenIdle(func() { idle = true; r.wakeCaller() })
-		r.waitUntil("the workflow's tasks to end", func() bool { return idle })
+		r.waitUntil(phrase.Sprintf("the workflow's tasks to end"), func() bool { return idle })
 	}
 	for r.caller.Await(loop.Wait(loop.AllDone, r.busyStepTasks()...)) != nil {
 		r.cancelled = true

@@ -3,11 +3,11 @@ package durable
 import (
 	"cmp"
 	"database/sql"
-	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
@@ -69,14 +69,14 @@ func (list WorkflowList) table() table {
 		columns: []string{"workflow", "status", "steps", "error"},
 		count:   len(list),
 		empty:   "no workflows",
-		row: func(i int) []string {
-			return []string{list[i].ID, list[i].Status, strconv.Itoa(list[i].Steps), list[i].Error}
+		row: func(l phrase.Language, i int) []string {
+			return []string{list[i].ID, l.Text(list[i].Status), strconv.Itoa(list[i].Steps), list[i].Error}
 		},
 	}
 }
 
 // String returns the list as a table of plain text.
-func (list WorkflowList) String() string { return list.table().text() }
+func (list WorkflowList) String() string { return list.table().text(phrase.English) }
 
 // MIMEBundle returns the table for a notebook to display.
 func (list WorkflowList) MIMEBundle() map[string]any { return list.table().bundle() }
@@ -109,7 +109,7 @@ func (s *Store) Steps(id string) (StepList, error) {
 		return nil, err
 	}
 	if h.key == 0 {
-		return nil, fmt.Errorf("%w: %s holds no %q", ErrNotFound, s.db.path, id)
+		return nil, phrase.Errorf("%w: %s holds no %q", ErrNotFound, s.db.path, id)
 	}
 
 	var list StepList
@@ -152,14 +152,14 @@ func (list StepList) table() table {
 		columns: []string{"step ID", "name", "checkpoint", "status", "result"},
 		count:   len(list),
 		empty:   "no steps",
-		row: func(i int) []string {
+		row: func(l phrase.Language, i int) []string {
 			step := list[i]
-			position, status := "", step.Status
+			position, status := "", l.Text(step.Status)
 			if step.Checkpoint > 0 {
 				position = strconv.Itoa(step.Checkpoint)
 			}
 			if step.Attempts > 1 {
-				status += fmt.Sprintf(" on attempt %d", step.Attempts)
+				status = l.Say("%s on attempt %d", status, step.Attempts)
 			}
 			return []string{strconv.Itoa(step.ID), step.Name, position, status, step.Result + step.Error}
 		},
@@ -167,7 +167,7 @@ func (list StepList) table() table {
 }
 
 // String returns the list as a table of plain text.
-func (list StepList) String() string { return list.table().text() }
+func (list StepList) String() string { return list.table().text(phrase.English) }
 
 // MIMEBundle returns the table for a notebook to display.
 func (list StepList) MIMEBundle() map[string]any { return list.table().bundle() }

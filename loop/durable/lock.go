@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"sync"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // runnerLocks lets one runner at a time have a workflow. Across processes a
@@ -48,7 +50,7 @@ func (l *runnerLocks) lock(id string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.held[id] {
-		return fmt.Errorf("%w: another task of this program has %q; wait for it, or use another ID", ErrRunning, id)
+		return phrase.Errorf("%w: another task of this program has %q; wait for it, or use another ID", ErrRunning, id)
 	}
 	if l.file != nil {
 		if err := l.reopenIfRemoved(); err != nil {
@@ -56,10 +58,10 @@ func (l *runnerLocks) lock(id string) error {
 		}
 		locked, err := tryLockByte(l.file, lockOffset(id))
 		if err != nil {
-			return fmt.Errorf("durable: locking %s: %w", l.file.Name(), err)
+			return phrase.Errorf("durable: locking %s: %w", l.file.Name(), err)
 		}
 		if !locked {
-			return fmt.Errorf("%w: another process, such as a second notebook, has %q; stop it, or use another ID", ErrRunning, id)
+			return phrase.Errorf("%w: another process, such as a second notebook, has %q; stop it, or use another ID", ErrRunning, id)
 		}
 	}
 	if l.held == nil {

@@ -1,8 +1,9 @@
 package durable
 
 import (
-	"fmt"
 	"sync"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A queue does a database's work in order, away from any event loop. Its
@@ -44,7 +45,7 @@ func (q *queue) close() {
 }
 
 func (db *database) closedError() error {
-	return fmt.Errorf("%w: call durable.Open(%q) again", ErrClosed, db.path)
+	return phrase.Errorf("%w: call durable.Open(%q) again", ErrClosed, db.path)
 }
 
 // do blocks until run is done.

@@ -1,9 +1,9 @@
 package durable
 
 import (
-	"fmt"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
@@ -25,7 +25,7 @@ type recorder struct {
 func (r *run) record(c checkpoint, details ...detail) (recorded bool) {
 	c.position, c.ended = r.recorded+1, r.clock.now()
 	if c.position == r.crashBefore {
-		r.crash("before", c.position)
+		r.crash(beforeCheckpoint(c.position))
 		return false
 	}
 	r.recorded++
@@ -35,15 +35,18 @@ func (r *run) record(c checkpoint, details ...detail) (recorded bool) {
 		r.underWay.remove(c.number)
 	}
 	if c.position == r.crashAfter {
-		r.crash("after", c.position)
+		r.crash(afterCheckpoint(c.position))
 	}
 	r.schedule()
 	return true
 }
 
-func (r *run) crash(when string, position int64) {
-	r.crashNote = fmt.Sprintf("%s checkpoint %d", when, position)
-	r.halt(fmt.Errorf("%w %s checkpoint %d of workflow %q", ErrCrashed, when, position, r.id))
+func beforeCheckpoint(position int64) string { return phrase.Sprintf("before checkpoint %d", position) }
+func afterCheckpoint(position int64) string  { return phrase.Sprintf("after checkpoint %d", position) }
+
+func (r *run) crash(when string) {
+	r.crashNote = when
+	r.halt(phrase.Errorf("%w %s of workflow %q", ErrCrashed, when, r.id))
 }
 
 func (r *run) takeUnwritten() *batch {
@@ -83,7 +86,7 @@ func (r *run) write() {
 // writeLast commits what a halted run still owes, and the outcome if it has one.
 func (r *run) writeLast(outcome error) error {
 	starts := r.underWay.close()
-	r.waitUntil("a checkpoint to be written", func() bool { return !r.writing })
+	r.waitUntil(phrase.Sprintf("a checkpoint to be written"), func() bool { return !r.writing })
 	if onlyReplayed := r.past.finished() || !r.live && !r.returned; onlyReplayed || r.failure != nil {
 		return r.failure
 	}
@@ -98,7 +101,7 @@ func (r *run) writeLast(outcome error) error {
 	}
 	b := r.takeUnwritten()
 	b.header, b.starts = &h, append(b.starts, starts...)
-	return r.await("the last checkpoint to be written", job{batch: b})
+	return r.await(phrase.Sprintf("the last checkpoint to be written"), job{batch: b})
 }
 
 // flush ends the run's use of the file, without holding up the loop.
@@ -106,11 +109,11 @@ func (r *run) flush() {
 	if r.crashNote != "" && r.failure == nil {
 		// The code may have asked about an error while it was unwound.
 		if b := r.takeUnwritten(); b.rows() > 0 {
-			_ = r.await("the last answers to be written", job{batch: b})
+			_ = r.await(phrase.Sprintf("the last answers to be written"), job{batch: b})
 		}
 	}
 	if r.store.db.path != inMemory {
-		r.flushed = r.await("the file to be flushed", job{run: r.unlockAndFlush}) == nil
+		r.flushed = r.await(phrase.Sprintf("the file to be flushed"), job{run: r.unlockAndFlush}) == nil
 	}
 }
 

@@ -1,11 +1,11 @@
 package durable
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
@@ -36,7 +36,7 @@ func (p *past) index() {
 // load reads the workflow's history, and creates one if there is none.
 func (r *run) load() error {
 	db, p, origin := r.store.db, &r.past, r.loop.Now()
-	err := r.await("the history of "+r.id, job{run: func() error {
+	err := r.await(phrase.Sprintf("the history of %s", r.id), job{run: func() error {
 		if err := db.load(r.id, &p.history); err != nil || p.key != 0 {
 			p.index()
 			return err
@@ -64,8 +64,8 @@ func (r *run) load() error {
 }
 
 func (r *run) mismatch(format string, args ...any) error {
-	return fmt.Errorf("%w: workflow %q: %s. Restore the code, or start afresh with a new ID or Delete(%[2]q)",
-		ErrMismatch, r.id, fmt.Sprintf(format, args...))
+	return phrase.Errorf("%w: workflow %q: %s. Restore the code, or start afresh with a new ID or Delete(%[2]q)",
+		ErrMismatch, r.id, phrase.Part(format, args...))
 }
 
 // refused explains why the code may not go on from a call of errors.As.
@@ -73,7 +73,7 @@ func (r *run) refused(refusal *stored.Refusal) error {
 	if refusal.Changed {
 		return r.mismatch("step %d failed, and %s", refusal.Step, refusal.Reason)
 	}
-	return fmt.Errorf("%w: step %d of workflow %q failed, and %s", ErrUnstorable, refusal.Step, r.id, refusal.Reason)
+	return phrase.Errorf("%w: step %d of workflow %q failed, and %s", ErrUnstorable, refusal.Step, r.id, refusal.Reason)
 }
 
 // checkStart compares a step that begins with the one that had its ID.
@@ -89,15 +89,15 @@ func (r *run) checkStart(s *step) error {
 	return nil
 }
 
-func moment(checkpoints int64) string {
+func moment(checkpoints int64) phrase.Fragment {
 	if checkpoints == 0 {
-		return "the start"
+		return phrase.Part("the start")
 	}
-	return fmt.Sprintf("checkpoint %d", checkpoints)
+	return phrase.Part("checkpoint %d", checkpoints)
 }
 
-// checkAllBegun finds a recorded step that the code has not come to.
-func (r *run) checkAllBegun(instead string) error {
+// checkAllBegun finds a recorded step that the code has not come to. The mismatch takes its ID and name.
+func (r *run) checkAllBegun(mismatch string) error {
 	first := int64(0)
 	for number := range r.past.begun {
 		if number > r.lastStep && (first == 0 || number < first) {
@@ -107,7 +107,7 @@ func (r *run) checkAllBegun(instead string) error {
 	if first == 0 {
 		return nil
 	}
-	return r.mismatch("step %d was %q, and now the code %s without beginning it", first, r.past.begun[first].name, instead)
+	return r.mismatch(mismatch, first, r.past.begun[first].name)
 }
 
 // unexpected explains why the code cannot take c, which is next.
@@ -125,12 +125,12 @@ func (r *run) pastTheEnd() error {
 }
 
 // awaited names the newest thing that the code waits for.
-func (r *run) awaited() string {
+func (r *run) awaited() any {
 	switch {
 	case len(r.steps) > 0:
 		return r.steps[slices.Max(slices.Collect(maps.Keys(r.steps)))].String()
 	case len(r.timers) > 0:
-		return "a sleep or timeout"
+		return phrase.Part("a sleep or timeout")
 	}
-	return "something other than a step"
+	return phrase.Part("something other than a step")
 }

@@ -2,9 +2,9 @@ package durable
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -26,7 +26,7 @@ const maxBackoff = time.Hour
 // again. A cancellation or a panic is never retried.
 func Retry(attempts int, backoff time.Duration) StepOption {
 	if attempts < 1 || backoff < 0 {
-		panic(fmt.Sprintf("durable: Retry(%d, %v) needs at least 1 attempt, and a backoff that is not negative", attempts, backoff))
+		panic(phrase.Sprintf("durable: Retry(%d, %v) needs at least 1 attempt, and a backoff that is not negative", attempts, backoff))
 	}
 	return func(r *retry) { r.limit, r.backoff = attempts, backoff }
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 const (
@@ -109,9 +111,9 @@ func (db *database) version(q querier) (int, error) {
 	case application == 0 && version == 0 && objects == 0:
 		return 0, nil
 	case application != applicationID:
-		return 0, fmt.Errorf("%w: %s is another program's database; choose another file name", ErrForeign, db.path)
+		return 0, phrase.Errorf("%w: %s is another program's database; choose another file name", ErrForeign, db.path)
 	case version > schemaVersion:
-		return 0, fmt.Errorf("%w: %s has schema version %d, and this program reads up to version %d; upgrade it",
+		return 0, phrase.Errorf("%w: %s has schema version %d, and this program reads up to version %d; upgrade it",
 			ErrNewer, db.path, version, schemaVersion)
 	case version < 1:
 		return 0, damaged(db.path, "it has no schema version")

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
@@ -27,14 +28,14 @@ func Do(name string, run loop.Coro, opts ...StepOption) loop.Coro {
 func DoInto(name string, result any, run loop.Coro, opts ...StepOption) loop.Coro {
 	pointer := reflect.ValueOf(result)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
-		panic(fmt.Sprintf("durable: DoInto needs a pointer to a variable, and got %T", result))
+		panic(phrase.Sprintf("durable: DoInto needs a pointer to a variable, and got %T", result))
 	}
 	return newStep(name, pointer.Elem(), run, opts)
 }
 
 func newStep(name string, result reflect.Value, code loop.Coro, opts []StepOption) loop.Coro {
 	if code == nil {
-		panic(fmt.Sprintf("durable: step %q needs a coroutine, and got nil", name))
+		panic(phrase.Sprintf("durable: step %q needs a coroutine, and got nil", name))
 	}
 	return loop.Named(name, func(t *loop.Task) error {
 		s := &step{start: start{name: name}, code: code, result: result}
@@ -61,7 +62,7 @@ func IdempotencyKey(t *loop.Task) string {
 func stepOf(t *loop.Task, caller string) *step {
 	s, ok := t.Value(placeKey{}).(*step)
 	if !ok {
-		panic("durable: " + caller + " belongs inside a step: give it the t of the function that is passed to Do or Step")
+		panic(phrase.Sprintf("durable: %s belongs inside a step: give it the t of the function that is passed to Do or Step", caller))
 	}
 	return s
 }
@@ -89,21 +90,21 @@ type step struct {
 	failureStored bool
 }
 
-func (s *step) String() string { return fmt.Sprintf("step %d %q", s.number, s.name) }
+func (s *step) String() string { return phrase.Sprintf("step %d %q", s.number, s.name) }
 
 func (s *step) await(t *loop.Task) error {
 	switch place := t.Value(placeKey{}).(type) {
 	case *run:
 		s.run = place
 	case *step:
-		err := fmt.Errorf("%w: step %q is inside %v of workflow %q, whose replay would skip it; call it from the workflow, or make it plain code",
+		err := phrase.Errorf("%w: step %q is inside %v of workflow %q, whose replay would skip it; call it from the workflow, or make it plain code",
 			ErrMisplaced, s.name, place, place.run.id)
 		place.run.halt(err)
 		// As in refuse, a retry must not spin.
 		_ = t.Await(loop.Sleep(0))
 		return err
 	default:
-		return fmt.Errorf("%w: step %q is outside any workflow; run it inside store.Workflow", ErrMisplaced, s.name)
+		return phrase.Errorf("%w: step %q is outside any workflow; run it inside store.Workflow", ErrMisplaced, s.name)
 	}
 
 	r := s.run
@@ -171,7 +172,7 @@ func (s *step) begin() error {
 }
 
 func (s *step) unstorable(err error) error {
-	return fmt.Errorf("%w: %v of workflow %q returns %v: %w", ErrUnstorable, s, s.run.id, s.result.Type(), err)
+	return phrase.Errorf("%w: %v of workflow %q returns %v: %w", ErrUnstorable, s, s.run.id, s.result.Type(), err)
 }
 
 func (s *step) launch(t *loop.Task) {

@@ -3,6 +3,8 @@ package durable
 import (
 	"fmt"
 	"sync/atomic"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A Store keeps the histories of workflows in an SQLite file. It is safe for
@@ -57,7 +59,7 @@ func (s *Store) String() string {
 func (s *Store) usable() error {
 	switch {
 	case s == nil || s.db == nil:
-		return fmt.Errorf("%w: it was never opened; look at the error from durable.Open", ErrClosed)
+		return phrase.Errorf("%w: it was never opened; look at the error from durable.Open", ErrClosed)
 	case s.closed.Load():
 		return s.db.closedError()
 	}

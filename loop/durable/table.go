@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/loopbook/loopbook/internal/markup"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop/durable/internal/stored"
 )
 
@@ -18,19 +19,22 @@ const maxRows = 60
 type table struct {
 	columns []string
 	count   int
-	row     func(i int) []string
+	row     func(l phrase.Language, i int) []string
 	empty   string
 }
 
-// lines returns the rows to show. A row of one cell stands for those left out.
-func (t table) lines() [][]string {
-	var lines [][]string
+// lines returns the header, and the rows to show. A row of one cell stands for those left out.
+func (t table) lines(l phrase.Language) [][]string {
+	lines := [][]string{nil}
+	for _, column := range t.columns {
+		lines[0] = append(lines[0], l.Text(column))
+	}
 	for i := 0; i < t.count; i++ {
 		if i == maxRows/2 && t.count > maxRows {
-			lines = append(lines, []string{fmt.Sprintf("… %d more rows", t.count-maxRows)})
+			lines = append(lines, []string{l.Say("… %d more rows", t.count-maxRows)})
 			i += t.count - maxRows
 		}
-		cells := t.row(i)
+		cells := t.row(l, i)
 		for j, cell := range cells {
 			if strings.ContainsFunc(cell, unicode.IsControl) {
 				cell = strconv.Quote(cell)
@@ -42,13 +46,14 @@ func (t table) lines() [][]string {
 	return lines
 }
 
-func (t table) text() string {
+// text is English where a program prints it, and in the reader's language where a notebook displays it.
+func (t table) text(l phrase.Language) string {
 	if t.count == 0 {
-		return t.empty
+		return l.Text(t.empty)
 	}
 	var aligned strings.Builder
 	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	for _, cells := range append([][]string{t.columns}, t.lines()...) {
+	for _, cells := range t.lines(l) {
 		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t"))
 	}
 	_ = w.Flush() // into memory
@@ -60,15 +65,16 @@ func (t table) text() string {
 }
 
 func (t table) bundle() map[string]any {
+	l := phrase.Current()
 	if t.count == 0 {
-		return map[string]any{"text/plain": t.empty}
+		return map[string]any{"text/plain": t.text(l)}
 	}
-	rows := []markup.Row{{Cells: t.columns, Header: true}}
-	for _, cells := range t.lines() {
+	var rows []markup.Row
+	for _, cells := range t.lines(l) {
 		for i, cell := range cells {
 			cells[i] = markup.Text(cell)
 		}
-		rows = append(rows, markup.Row{Cells: cells})
+		rows = append(rows, markup.Row{Cells: cells, Header: rows == nil})
 	}
-	return map[string]any{"text/plain": t.text(), "text/html": markup.Table(rows)}
+	return map[string]any{"text/plain": t.text(l), "text/html": markup.Table(rows)}
 }

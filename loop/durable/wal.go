@@ -2,8 +2,9 @@ package durable
 
 import (
 	"database/sql"
-	"fmt"
 	"os"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // SQLite commits to a write-ahead log, FILE-wal, and people copy FILE alone.
@@ -69,7 +70,7 @@ func (db *database) openWAL(found bool) error {
 				return err
 			}
 			if !found {
-				return fmt.Errorf("%w: %s was copied or moved without %[2]s-wal, which holds its latest checkpoints; put that file beside it. "+
+				return phrase.Errorf("%w: %s was copied or moved without %[2]s-wal, which holds its latest checkpoints; put that file beside it. "+
 					"If it is lost, make an empty file of that name, and the steps that it held will run again", ErrDamaged, db.path)
 			}
 			_, err := tx.Exec(clearMark) // its process died before it could

@@ -2,8 +2,8 @@ package durable
 
 import (
 	"errors"
-	"fmt"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -17,13 +17,13 @@ import (
 func (s *Store) Workflow(id string, body loop.Coro, opts ...WorkflowOption) loop.Coro {
 	return func(t *loop.Task) error {
 		if body == nil {
-			panic("durable: Workflow needs a coroutine, and got nil")
+			panic(phrase.Sprintf("durable: Workflow needs a coroutine, and got nil"))
 		}
 		if id == "" {
 			return errors.New(`durable: a workflow needs an ID, such as "order-7"`)
 		}
 		if outer, ok := t.Value(placeKey{}).(*run); ok {
-			return outer.refuse(t, fmt.Errorf("%w: workflow %q is directly inside workflow %q; put it in a step", ErrMisplaced, id, outer.id))
+			return outer.refuse(t, phrase.Errorf("%w: workflow %q is directly inside workflow %q; put it in a step", ErrMisplaced, id, outer.id))
 		}
 		chosen := settings{scheme: schemeOrdered}
 		for _, opt := range opts {
@@ -71,7 +71,7 @@ func CrashBefore(n int) WorkflowOption {
 
 func crashPoint(option string, n int) int64 {
 	if n < 1 {
-		panic(fmt.Sprintf("durable: %s(%d): checkpoints count from 1", option, n))
+		panic(phrase.Sprintf("durable: %s(%d): checkpoints count from 1", option, n))
 	}
 	return int64(n)
 }

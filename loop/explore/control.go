@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/internal/coroutine"
@@ -47,9 +48,9 @@ func (l *influenceList) add(name, call string, where func() host.Position) {
 	l.seen[name] = true
 	switch at := where().String(); {
 	case call != "" && at != "":
-		name += " (" + call + ", at " + at + ")"
+		name = phrase.Sprintf("%s (%s, at %s)", phrase.Part(name), call, at)
 	case call+at != "":
-		name += " (" + call + at + ")"
+		name = phrase.Sprintf("%s (%s)", phrase.Part(name), call+at)
 	}
 	l.texts = append(l.texts, name)
 }

@@ -17,7 +17,7 @@
 //			return err
 //		}
 //		if balance != 20 {
-//			return fmt.Errorf("the balance is %d, not 20", balance)
+//			return phrase.Errorf("the balance is %d, not 20", balance)
 //		}
 //		return nil
 //	}
@@ -31,9 +31,8 @@
 package explore
 
 import (
-	"fmt"
-
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/stdout"
 	"github.com/loopbook/loopbook/loop"
 )
@@ -46,7 +45,7 @@ type Option func(*explorer)
 // Schedules sets how many schedules may be tried. The default is 1,000.
 func Schedules(n int) Option {
 	if n < 1 {
-		panic(fmt.Sprintf("explore: Schedules needs at least 1, and got %d", n))
+		panic(phrase.Sprintf("explore: Schedules needs at least 1, and got %d", n))
 	}
 	return func(x *explorer) { x.budget = n }
 }
@@ -62,7 +61,7 @@ func Seed(seed int) Option {
 // may be in progress at a time.
 func Run(program loop.Coro, opts ...Option) *Report {
 	if program == nil {
-		panic("explore: Run needs a coroutine, and got nil")
+		panic(phrase.Sprintf("explore: Run needs a coroutine, and got nil"))
 	}
 	x := &explorer{program: program, budget: defaultSchedules, report: &Report{seed: 1, program: program, name: host.FuncName(program)}, seen: map[string]int{}}
 	for _, opt := range opts {

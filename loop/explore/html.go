@@ -22,7 +22,7 @@ var tints = [...]string{"0,114,178", "230,159,0", "0,158,115", "204,121,167", "8
 func (r *Report) MIMEBundle() map[string]any {
 	text := r.String()
 	if r.Failure != nil {
-		text += "\nTo watch it: " + r.hint()
+		text += "\n" + phrase.Say("To watch it: %s", r.hint())
 	}
 	return map[string]any{"text/html": r.html(), "text/plain": text}
 }
@@ -49,7 +49,7 @@ func (r *Report) html() string {
 	switch {
 	case r.Failure != nil:
 		writeCallout(&b, "213,94,0", "✗ "+verdict, detail)
-		fmt.Fprintf(&b, `<div>To watch it: <code>%s</code></div>`, r.hint())
+		fmt.Fprintf(&b, `<div>%s</div>`, phrase.Say("To watch it: %s", "<code>"+r.hint()+"</code>"))
 	case r.controlled():
 		writeCallout(&b, "43,131,220", "✓ "+verdict, detail)
 	default:

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"sync"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -35,7 +36,7 @@ func Rerun(id string) (loop.Coro, loop.Option) {
 		return r.(rerun).program, Replay(r.(rerun).schedule)
 	}
 	return func(*loop.Task) error {
-		return fmt.Errorf("explore: no report has shown failure %q since the kernel started: run the cell with explore.Run, and paste its line", id)
+		return phrase.Errorf("explore: no report has shown failure %q since the kernel started: run the cell with explore.Run, and paste its line", id)
 	}, Replay(nil)
 }
 

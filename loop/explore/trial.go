@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -49,7 +50,7 @@ func (x *explorer) try(latency func(call int) time.Duration, opts ...loop.Option
 		ended <- run(x.program, append(opts, d.install, loop.WithContext(ctx)))
 	})
 	if _, overrun := errors.AsType[*host.Overrun](err); overrun {
-		err, x.endless = fmt.Errorf("the run did not end: it was %w", err), true
+		err, x.endless = phrase.Errorf("the run did not end: it was %w", err), true
 	} else if err == nil {
 		e := <-ended
 		err, x.report.warning = e.err, cmp.Or(e.warning, x.report.warning)
@@ -71,7 +72,7 @@ func run(program loop.Coro, opts []loop.Option) (e ending) {
 		case err == nil:
 			e.warning = message
 		case unretrieved == nil:
-			unretrieved = fmt.Errorf("a task failed, and nobody retrieved its error: %w", err)
+			unretrieved = phrase.Errorf("a task failed, and nobody retrieved its error: %w", err)
 		}
 	}
 	if e.err = loop.Run(program, append(opts, loop.SlowAfter(0), loop.OnWarning(warn))...); e.err == nil {

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -33,7 +34,7 @@ func NewEventLoop() *EventLoop { return &EventLoop{} }
 // PushTask adds tasks to the back of the queue.
 func (l *EventLoop) PushTask(tasks ...*Task) {
 	if slices.Contains(tasks, nil) {
-		panic("toy: PushTask needs tasks, and got nil")
+		panic(phrase.Sprintf("toy: PushTask needs tasks, and got nil"))
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -153,7 +154,7 @@ func (l *EventLoop) leave(returned bool) {
 
 func (l *EventLoop) enter() (stopButton <-chan struct{}) {
 	if l.running.Swap(true) {
-		panic("toy: this loop is running already")
+		panic(phrase.Sprintf("toy: this loop is running already"))
 	}
 	l.mu.Lock()
 	l.doorbell = make(chan struct{}, 1)

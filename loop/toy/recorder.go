@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/loopbook/loopbook/internal/goroutine"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/explain"
 	"github.com/loopbook/loopbook/loop/internal/fifo"
@@ -102,7 +103,7 @@ func (r *recorder) noteVanished() {
 	}
 	for _, t := range r.loop.started {
 		if id := r.ids[t]; id != 0 && !t.done {
-			r.emit(loop.TraceEvent{Kind: loop.Annotated, Task: id, Label: "vanished", Text: "nothing queued it again"})
+			r.emit(loop.TraceEvent{Kind: loop.Annotated, Task: id, Label: "vanished", Text: phrase.Sprintf("nothing queued it again")})
 		}
 	}
 }
@@ -190,7 +191,7 @@ func (r *recorder) stepping(t *Task) {
 	}
 	r.emit(e)
 	if t.done && !t.polls {
-		r.emit(loop.TraceEvent{Kind: loop.Annotated, Task: e.Task, Label: "woken twice", Text: "it had ended already"})
+		r.emit(loop.TraceEvent{Kind: loop.Annotated, Task: e.Task, Label: "woken twice", Text: phrase.Sprintf("it had ended already")})
 	}
 }
 

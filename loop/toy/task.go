@@ -24,6 +24,7 @@ import (
 	"iter"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -49,7 +50,7 @@ type Task struct {
 // the body has the shape of a Go iterator. The waiter may be nil.
 func NewTask(name string, waiter *Task, body func(self *Task, yield func(*Task) bool)) *Task {
 	if body == nil {
-		panic("toy: NewTask needs a body, and got nil")
+		panic(phrase.Sprintf("toy: NewTask needs a body, and got nil"))
 	}
 	return &Task{name: name, waiter: waiter, body: body}
 }
@@ -58,7 +59,7 @@ func NewTask(name string, waiter *Task, body func(self *Task, yield func(*Task) 
 // the body has ended, it returns the waiter, each time it is called.
 func (t *Task) Execute() *Task {
 	if t.running {
-		panic("toy: task " + t.name + " is running already: yield it, or push it")
+		panic(phrase.Sprintf("toy: task %s is running already: yield it, or push it", t.name))
 	}
 	if t.next == nil {
 		t.next, t.stop = iter.Pull(t.generate)

@@ -8,13 +8,13 @@ package game
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 )
 
@@ -103,5 +103,5 @@ func notation(moves []int) string {
 }
 
 func overran(err error) error {
-	return fmt.Errorf("the program did not come to a choice or an end: it was %w", err)
+	return phrase.Errorf("the program did not come to a choice or an end: it was %w", err)
 }

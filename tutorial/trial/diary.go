@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -49,7 +50,7 @@ func (d *Diary) Job(name string, latency time.Duration, err error) loop.Coro {
 	return loop.Named(name, func(t *loop.Task) error {
 		if t.Value(d.tr) == nil {
 			d.tr.Suspect(true, "`loop.Run` starts a loop of its own. Inside a task, use `t.Await`.")
-			d.tr.record(Failure{Problem: fmt.Sprintf("`%s` was started on a second loop.", name)})
+			d.tr.record(Failure{Problem: phrase.Say("`%s` was started on a second loop.", name)})
 			return nil // that loop would report a panic as its own
 		}
 		if d.Has(name + " starts") {
@@ -68,7 +69,7 @@ func (d *Diary) Job(name string, latency time.Duration, err error) loop.Coro {
 // atAnswersLine names the learner's line that led to this call, if one did.
 func atAnswersLine() string {
 	if p := loop.Caller(); p.Source != "" {
-		return fmt.Sprintf(" at %v", p)
+		return phrase.Say(" at %v", p)
 	}
 	return ""
 }

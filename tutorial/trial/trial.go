@@ -12,13 +12,13 @@ package trial
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/durable"
 )
@@ -47,7 +47,7 @@ var errCheckEnded = errors.New("the check has ended")
 
 // Case names the input that is tried next, for the learner to read if it fails.
 func (tr *Trial) Case(format string, args ...any) {
-	input := fmt.Sprintf(format, args...)
+	input := phrase.Say(format, args...)
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
 	tr.report.Cases++
@@ -68,7 +68,7 @@ func (tr *Trial) Suspect(symptom bool, misconception string) {
 // Remark notes something that is worth knowing and is no mistake. It is shown,
 // once, if the answer passes.
 func (tr *Trial) Remark(format string, args ...any) {
-	remark := fmt.Sprintf(format, args...)
+	remark := phrase.Say(format, args...)
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
 	if !slices.Contains(tr.report.Remarks, remark) {
@@ -80,7 +80,7 @@ func (tr *Trial) Remark(format string, args ...any) {
 // An error equals any error that it wraps.
 func (tr *Trial) Equal(what string, got, want any) {
 	if difference := Compare(got, want); difference != nil {
-		tr.end(Failure{Kind: report.Unequal, Words: what, Problem: fmt.Sprintf("Look at %s.", what), Difference: difference})
+		tr.end(Failure{Kind: report.Unequal, Words: what, Problem: phrase.Say("Look at %s.", phrase.Text(what)), Difference: difference})
 	}
 }
 
@@ -89,7 +89,7 @@ func (tr *Trial) Equal(what string, got, want any) {
 func (tr *Trial) Reported(got, failure error) {
 	switch {
 	case got == nil:
-		tr.end(Failure{Kind: report.LostError, Problem: fmt.Sprintf("Your answer returned no error, so `%v` was lost.", failure)})
+		tr.end(Failure{Kind: report.LostError, Problem: phrase.Say("Your answer returned no error, so `%v` was lost.", failure)})
 	case errors.Is(got, failure):
 	case strings.Contains(got.Error(), failure.Error()):
 		tr.Remark("Your error keeps only the text of the one that caused it. Wrapped by `fmt.Errorf` with `%%w`, that one can still be found by `errors.Is`.")
@@ -100,7 +100,7 @@ func (tr *Trial) Reported(got, failure error) {
 
 // Fail fails the check.
 func (tr *Trial) Fail(format string, args ...any) {
-	tr.end(Failure{Kind: report.Refused, Words: format, Problem: fmt.Sprintf(format, args...)})
+	tr.end(Failure{Kind: report.Refused, Words: format, Problem: phrase.Say(format, args...)})
 }
 
 // Run runs main on a fresh loop with a virtual clock. A deadlock, or a panic in
@@ -132,10 +132,10 @@ func (tr *Trial) RunWith(main loop.Coro, opts ...loop.Option) Outcome {
 	}
 
 	if panicked, ok := errors.AsType[*loop.PanicError](errors.Join(out.Err, unhandled)); ok {
-		tr.end(Failure{Kind: report.Panicked, Problem: "A task panicked.", Detail: panicked.Error()})
+		tr.end(Failure{Kind: report.Panicked, Problem: phrase.Text("A task panicked."), Detail: panicked.Error()})
 	}
 	if errors.Is(out.Err, loop.ErrDeadlock) {
-		tr.end(Failure{Kind: report.Deadlocked, Problem: "Your answer deadlocked: every task is waiting, and nothing is left to wake one.", Detail: out.Err.Error()})
+		tr.end(Failure{Kind: report.Deadlocked, Problem: phrase.Text("Your answer deadlocked: every task is waiting, and nothing is left to wake one."), Detail: out.Err.Error()})
 	}
 	return out
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 )
 
@@ -63,11 +64,11 @@ func Try(check func(*Trial)) Report {
 		check(tr)
 	})
 	if overrun, ok := errors.AsType[*host.Overrun](err); ok {
-		tr.record(Failure{Kind: report.Endless, Problem: fmt.Sprintf("Your answer was %v, so the check gave up.", overrun), Detail: strings.TrimSpace(overrun.At.Source)})
+		tr.record(Failure{Kind: report.Endless, Problem: phrase.Say("Your answer was %v, so the check gave up.", phrase.Shown(overrun.Error())), Detail: strings.TrimSpace(overrun.At.Source)})
 	} else if _, panicked := errors.AsType[*loop.PanicError](err); panicked {
-		tr.record(Failure{Kind: report.Panicked, Problem: "Your answer panicked.", Detail: err.Error()})
+		tr.record(Failure{Kind: report.Panicked, Problem: phrase.Text("Your answer panicked."), Detail: err.Error()})
 	} else if err != nil {
-		tr.record(Failure{Problem: "Your answer did not return.", Detail: err.Error()})
+		tr.record(Failure{Problem: phrase.Text("Your answer did not return."), Detail: err.Error()})
 	}
 
 	tr.mu.Lock()
@@ -94,7 +95,7 @@ func Steps() (int, error) {
 }
 
 func unstarted(err error) Report {
-	return Report{Failure: &Failure{Problem: "The check could not start.", Detail: err.Error()}}
+	return Report{Failure: &Failure{Problem: phrase.Text("The check could not start."), Detail: err.Error()}}
 }
 
 func (tr *Trial) closeStores() {

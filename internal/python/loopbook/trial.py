@@ -34,15 +34,21 @@ class Outcome:
 
 class Trial:
     def __init__(self, steps: int) -> None:
-        self.report: dict[str, Any] = {"Cases": 0}
+        self.report: dict[str, Any] = {"Cases": 0, "Formats": {}}
         self.printed = io.StringIO()
         self._input = self._suspect = ""
         self._budget = self._steps_left = steps
 
-    def case(self, description: str) -> None:
-        """Names the input that is tried next."""
+    def say(self, text: str, *values: object) -> str:
+        """Puts values for each %s of text. The report keeps both, from which the card is translated."""
+        said = text % values if values else text
+        self.report["Formats"][said] = [text, *map(str, values)]
+        return said
+
+    def case(self, description: str, *values: object) -> None:
+        """Names the input that is tried next, with values for each %s."""
         self.report["Cases"] += 1
-        self._input, self._suspect = description, ""
+        self._input, self._suspect = self.say(description, *values), ""
 
     def suspect(self, symptom: object, cause: str) -> None:
         """Notes a likely cause, to be shown if this case then fails. The first wins."""
@@ -56,7 +62,7 @@ class Trial:
         if isinstance(got, list) and isinstance(want, list):
             at = next((i for i, (a, b) in enumerate(zip(got, want, strict=False)) if a != b), min(len(got), len(want)))
             difference = {"Got": list(map(repr, got)), "Want": list(map(repr, want)), "Lists": True, "At": at}
-        self._end(Kind="equal", Words=what, Problem=f"Look at {what}.", Difference=difference)
+        self._end(Kind="equal", Words=what, Problem=self.say("Look at %s.", what), Difference=difference)
 
     def fail(self, problem: str, error: BaseException | None = None) -> NoReturn:
         """Fails the check, and shows the traceback of error."""
@@ -106,7 +112,7 @@ class Trial:
         try:
             yield
         except Deadlock as error:
-            self._end(Kind="deadlock", Problem="Your answer deadlocked.", Detail=str(error))
+            self._end(Kind="deadlock", Problem=self.say("Your answer deadlocked."), Detail=str(error))
         except (Exception, asyncio.CancelledError) as error:
             outcome.error = error
         if "Failure" in self.report:
@@ -125,7 +131,7 @@ class Trial:
         if self._steps_left < 0 and event == "line":
             self._suspect, where = "", stacks.position([frame])
             place = f"{where['File']}:{where['Line']}"
-            problem = f"Your answer was still running after {self._budget:,} steps, at {place}, so the check gave up."
+            problem = self.say("Your answer was still running after %s steps, at %s, so the check gave up.", f"{self._budget:,}", place)
             self._end(Kind="endless", Problem=problem, Detail=where["Source"].strip())
         return self.step
 
@@ -158,7 +164,7 @@ def attempt(source: str, steps: int, answers: tuple[object, ...]) -> dict[str, A
 def call_check(check: Callable[..., None], trial: Trial, answers: tuple[object, ...]) -> None:
     wanted = len(inspect.signature(check).parameters) - 1
     if len(answers) != wanted:
-        trial.fail(f"After the exercise's name, `tutorial.Check` needs {wanted} more here, but was given {len(answers)}.")
+        trial.fail(trial.say("After the exercise's name, `tutorial.Check` needs %s more here, but was given %s.", wanted, len(answers)))
     try:
         sys.settrace(trial.step)
         check(trial, *answers)

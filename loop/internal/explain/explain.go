@@ -1,14 +1,14 @@
-// Package explain puts a loop's facts into English. It is given nothing but
-// facts, so another language needs only another package like this one.
+// Package explain puts a loop's facts into words. What it returns is English,
+// since it becomes part of errors and events; phrase.Shown has the translation.
 package explain
 
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 )
 
@@ -40,48 +40,55 @@ var verbs = map[string]string{
 	string(trace.ForAsCompleted): "AsCompleted",
 }
 
-// Wait finishes the sentence "the task waits for ...". It and [Callback] run on
-// every observed task's stack, and do without fmt, which would make that grow.
+// words explains in one language.
+type words struct{ phrase.Language }
+
+// Wait finishes the sentence "the task waits for ...". It and [Callback] run on every
+// observed task's stack, so the common waits do without fmt, which would make that grow.
 func Wait(w *trace.Wait, awaited []int, name func(task int) string) string {
+	return words{phrase.English}.wait(w, awaited, name)
+}
+
+func (l words) wait(w *trace.Wait, awaited []int, name func(task int) string) string {
 	switch w.Kind {
 	case trace.ForOther:
 		return w.Label
 	case trace.ForSleep:
 		return "Sleep(" + w.Length.String() + ")"
 	case trace.ForTask:
-		return names(awaited, name)
+		return l.names(awaited, name)
 	case trace.ForLock:
-		return lock(w.Object.Holders)
+		return l.lock(w.Object.Holders)
 	case trace.ForBarrier:
-		return "a Barrier that " + strconv.Itoa(w.Object.Level) + " of " + strconv.Itoa(w.Object.Capacity) + " tasks have reached"
+		return l.Say("a Barrier that %d of %d tasks have reached", w.Object.Level, w.Object.Capacity)
 	default:
 	}
 	if verb, found := verbs[string(w.Kind)]; found {
-		return verb + "(" + names(awaited, name) + ")"
+		return verb + "(" + l.names(awaited, name) + ")"
 	}
-	return objectWaits[w.Kind]
+	return l.Text(objectWaits[w.Kind])
 }
 
-func lock(holders []trace.TaskRef) string {
+func (l words) lock(holders []trace.TaskRef) string {
 	switch {
 	case len(holders) == 0:
-		return "a Lock"
+		return l.Text("a Lock")
 	case holders[0].Finished && holders[0].ID == 0:
-		return "a Lock that " + holders[0].Name + " of an earlier run never released"
+		return l.Say("a Lock that %s of an earlier run never released", holders[0].Name)
 	case holders[0].Finished:
-		return "a Lock that " + holders[0].Name + " never released"
+		return l.Say("a Lock that %s never released", holders[0].Name)
 	}
-	return "a Lock held by " + holders[0].Name
+	return l.Say("a Lock held by %s", holders[0].Name)
 }
 
-func names(tasks []int, name func(task int) string) string {
+func (l words) names(tasks []int, name func(task int) string) string {
 	const shown = 4
 	var all []string
 	for _, task := range tasks[:min(len(tasks), shown)] {
 		all = append(all, name(task))
 	}
 	if len(tasks) > shown {
-		all = append(all, "and "+strconv.Itoa(len(tasks)-shown)+" more")
+		all = append(all, l.Say("and %d more", len(tasks)-shown))
 	}
 	return strings.Join(all, ", ")
 }
@@ -111,28 +118,32 @@ func callback(name string) string {
 
 // Deadlock says who waits for what.
 func Deadlock(blocked []trace.Blocked) string {
-	text := "every task waits, and nothing is left to wake one" + list(blocked)
+	return phrase.Keep(func(l phrase.Language) string { return words{l}.deadlock(blocked) })
+}
+
+func (l words) deadlock(blocked []trace.Blocked) string {
+	text := l.Text("every task waits, and nothing is left to wake one") + l.list(blocked)
 	if slices.ContainsFunc(blocked, func(b trace.Blocked) bool { return b.Wait.Kind == trace.ForFuture }) {
-		text += "\nIf a goroutine is to complete the Future, say so first with t.Loop().Hold(), or use loop.Blocking."
+		text += "\n" + l.Text("If a goroutine is to complete the Future, say so first with t.Loop().Hold(), or use loop.Blocking.")
 	}
 	if slices.ContainsFunc(blocked, func(b trace.Blocked) bool {
 		return slices.ContainsFunc(b.Wait.Object.Holders, func(t trace.TaskRef) bool { return t.Finished && t.ID == 0 })
 	}) {
-		text += "\nA Lock stays held after its run. Make a new one: in a notebook, run the cell that declares it again."
+		text += "\n" + l.Text("A Lock stays held after its run. Make a new one: in a notebook, run the cell that declares it again.")
 	}
 	return text
 }
 
-func list(blocked []trace.Blocked) string {
+func (l words) list(blocked []trace.Blocked) string {
 	name := func(task int) string {
 		return blocked[slices.IndexFunc(blocked, func(b trace.Blocked) bool { return b.Task.ID == task })].Task.Name
 	}
 	var text strings.Builder
 	for _, b := range blocked[:min(len(blocked), MaxListed)] {
-		fmt.Fprintf(&text, "\n  %s waits for %s%s", Task(b.Task), Wait(&b.Wait, b.Awaited, name), At(b.Pos))
+		text.WriteString("\n  " + l.Say("%s waits for %s", Task(b.Task), l.wait(&b.Wait, b.Awaited, name)) + l.at(b.Pos))
 	}
 	if len(blocked) > MaxListed {
-		fmt.Fprintf(&text, "\n  and %d more", len(blocked)-MaxListed)
+		text.WriteString("\n  " + l.Say("and %d more", len(blocked)-MaxListed))
 	}
 	return text.String()
 }
@@ -142,50 +153,60 @@ func Task(t trace.TaskRef) string { return fmt.Sprintf("task %d (%s)", t.ID, t.N
 
 // At returns ", at file:line", or nothing for a position that is not known.
 func At(p host.Position) string {
+	return phrase.Keep(func(l phrase.Language) string { return words{l}.at(p) })
+}
+
+func (l words) at(p host.Position) string {
 	if p.Line == 0 {
 		return ""
 	}
-	return ", at " + p.String()
+	return l.Say(", at %v", p)
 }
 
 const slowAdvice = "No other task can run meanwhile: wait with loop.Sleep, and give slow or blocking calls to loop.Blocking."
 
 // Warning words w. If it is about an error, that is err.
 func Warning(w *trace.Warning, err error) string {
-	who := Task(w.Task)
-	if w.Callback {
-		who = callback(w.Task.Name)
-	} else if w.Spawned.Line != 0 {
-		who += ", spawned at " + w.Spawned.String() + ","
-	}
-	var text string
-	switch w.Kind {
-	case trace.Slow:
-		text = fmt.Sprintf("%s held the loop for more than %v", who, w.Length)
-		if w.Pos.Line != 0 {
-			text += " before it next awaited" + At(w.Pos)
-		}
-		text += ". " + slowAdvice
-	case trace.Stuck:
-		text = fmt.Sprintf("%s has held the loop for %v and still does. %s", who, w.Length, slowAdvice)
-	case trace.Unretrieved:
-		text = who + " failed, and nobody retrieved its error"
-	case trace.MoreUnretrieved:
-		text = fmt.Sprintf("%d more tasks failed unnoticed, among them %s", w.Count, Task(w.Task))
-	case trace.CallbackPanic:
-		text = who + " panicked"
-	case trace.ThreadFailed:
-		text = "blocking work failed after " + Task(w.Task) + " had stopped waiting for it"
-	case trace.ThreadsLinger:
-		text = fmt.Sprintf("the run is over, but waits for %d Blocking call(s) that ignore their context", w.Count)
-	case trace.EndedByForce:
-		text = "the run is over, but these tasks went on after they were cancelled, and are ended by force:" +
-			list(w.Blocked) + "\nWhen Await returns an error, clean up briefly and return it."
-	case trace.NeverRuns:
-		text = Task(w.Task) + " will never run: its loop has closed"
-	}
+	text := phrase.Keep(func(l phrase.Language) string { return "loop: " + words{l}.warning(w) })
 	if err != nil {
 		text += ": " + err.Error()
 	}
-	return "loop: " + text
+	return text
+}
+
+func (l words) warning(w *trace.Warning) string {
+	who := Task(w.Task)
+	switch {
+	case w.Callback && w.Task.Name == "":
+		who = l.Text("a callback")
+	case w.Callback:
+		who = callback(w.Task.Name)
+	case w.Spawned.Line != 0:
+		who = l.Say("%s, spawned at %v,", who, w.Spawned)
+	}
+	switch w.Kind {
+	case trace.Slow:
+		if w.Pos.Line != 0 {
+			return l.Say("%s held the loop for more than %v before it next awaited, at %v. %s", who, w.Length, w.Pos, l.Text(slowAdvice))
+		}
+		return l.Say("%s held the loop for more than %v. %s", who, w.Length, l.Text(slowAdvice))
+	case trace.Stuck:
+		return l.Say("%s has held the loop for %v and still does. %s", who, w.Length, l.Text(slowAdvice))
+	case trace.Unretrieved:
+		return l.Say("%s failed, and nobody retrieved its error", who)
+	case trace.MoreUnretrieved:
+		return l.Say("%d more tasks failed unnoticed, among them %s", w.Count, Task(w.Task))
+	case trace.CallbackPanic:
+		return l.Say("%s panicked", who)
+	case trace.ThreadFailed:
+		return l.Say("blocking work failed after %s had stopped waiting for it", Task(w.Task))
+	case trace.ThreadsLinger:
+		return l.Say("the run is over, but waits for %d Blocking call(s) that ignore their context", w.Count)
+	case trace.EndedByForce:
+		return l.Text("the run is over, but these tasks went on after they were cancelled, and are ended by force:") +
+			l.list(w.Blocked) + "\n" + l.Text("When Await returns an error, clean up briefly and return it.")
+	case trace.NeverRuns:
+		return l.Say("%s will never run: its loop has closed", Task(w.Task))
+	}
+	return ""
 }

@@ -14,7 +14,7 @@ class Ask:
 
 def check(trial: Trial, drive: Callable[[Any, Callable[[object], str]], object]) -> None:
     for requests in (["tea"], ["tea", "milk", "sugar"], [], [None, "tea"]):
-        trial.case(f"a coroutine that asks for {requests}")
+        trial.case("a coroutine that asks for %s", requests)
         drive_once(trial, drive, requests)
 
 

@@ -10,7 +10,10 @@ Job = Callable[[], Awaitable[None]]
 def check(trial: Trial, check_out: Callable[[Job, Job], Awaitable[Any]]) -> None:
     declined = ValueError("the card was declined")
     for seconds, error in [(2, None), (0, None), (1, declined)]:
-        trial.case("a card that is declined" if error else f"a charge that takes {seconds} s")
+        if error:
+            trial.case("a card that is declined")
+        else:
+            trial.case("a charge that takes %s s", seconds)
         happened, run_error = check_out_once(trial, check_out, seconds, error)
         if run_error and run_error is not error:
             trial.fail("Your answer raised an exception.", run_error)

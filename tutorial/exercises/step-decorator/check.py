@@ -36,7 +36,7 @@ def check(trial: Trial, step: Callable[[Any], Any]) -> None:
         return await asyncio.gather(*bookings)
 
     for waits in itertools.permutations([1, 2, 3]):
-        trial.case(f"connections that take {list(waits)} s")
+        trial.case("connections that take %s s", list(waits))
         workflow = Workflow(waits)
         run = trial.run(lambda: trip(workflow))  # noqa: B023
         if run.error:

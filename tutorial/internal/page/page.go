@@ -25,7 +25,7 @@ import (
 func Outputs(stories ...*story.Story) (first, second display.Bundle) {
 	image, text := timeline.Draw(stories...), Text(stories...)
 	withoutScripts := fmt.Sprintf(`<div class="tex2jax_ignore mathjax_ignore">%s<details style="margin-left:10px"><summary>%s</summary><pre>%s</pre></details></div>`,
-		img(image), labels.AsTextUntrusted, html.EscapeString(text))
+		img(image), labelsFor(false).AsTextUntrusted, html.EscapeString(text))
 	return display.Bundle{"image/svg+xml": image.SVG(timeline.Light), "text/plain": ""},
 		display.Bundle{"application/javascript": script(stories, image, text), "text/html": withoutScripts, "text/plain": text}
 }

@@ -56,7 +56,7 @@ func Play(b *Board) display.Bundle {
 	text := b.text()
 	return display.Bundle{
 		"application/javascript": b.script(),
-		"text/html":              fmt.Sprintf(`<div class="tex2jax_ignore mathjax_ignore"><pre>%s</pre>%s</div>`, html.EscapeString(text), playLabels.Untrusted),
+		"text/html":              fmt.Sprintf(`<div class="tex2jax_ignore mathjax_ignore"><pre>%s</pre>%s</div>`, html.EscapeString(text), playLabelsFor(false).Untrusted),
 		"text/plain":             text,
 	}
 }

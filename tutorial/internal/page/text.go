@@ -30,7 +30,7 @@ func tell(b *strings.Builder, s *story.Story) {
 	for _, step := range s.Steps {
 		line := strings.TrimSpace(step.Why + " " + strings.Join(step.Did, " "))
 		if step.Differs {
-			line += " " + firstDifference
+			line += " " + firstDifference()
 		}
 		fmt.Fprintf(b, "  %*s  %s\n", width, story.Time(step.Start), line)
 	}

@@ -1,9 +1,9 @@
 package page
 
 import (
-	"fmt"
 	"time"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/tutorial/internal/story"
 )
 
@@ -22,36 +22,29 @@ type labelSet struct {
 	AsTextUntrusted string `json:"-"`
 }
 
-var labels = labelSet{
-	Stepper: "Stepper", Back: "‹ Back", Next: "Step ›",
-	Ready: "Ready queue", Timers: "Timers", Waiting: "Waiting", Shared: "Locks and queues", Output: "Output so far", None: "none",
-	AsText: "As text", AsTextUntrusted: "As text. Run this cell to step through it.",
-}
-
 func labelsFor(goroutines bool) labelSet {
-	l := labels
+	l := labelSet{
+		Stepper: phrase.Text("Stepper"), Back: phrase.Text("‹ Back"), Next: phrase.Text("Step ›"),
+		Ready: phrase.Text("Ready queue"), Timers: phrase.Text("Timers"), Waiting: phrase.Text("Waiting"), Shared: phrase.Text("Locks and queues"), Output: phrase.Text("Output so far"), None: phrase.Text("none"),
+		AsText: phrase.Text("As text"), AsTextUntrusted: phrase.Text("As text. Run this cell to step through it."),
+	}
 	if goroutines {
-		l.Ready, l.Shared = "Can run, in any order", "Shared"
+		l.Ready, l.Shared = phrase.Text("Can run, in any order"), phrase.Text("Shared")
 	}
 	return l
 }
 
-func stepCount(n int) string {
-	if n == 1 {
-		return "1 step"
-	}
-	return fmt.Sprintf("%d steps", n)
-}
+func stepCount(n int) string { return phrase.Count(n, "step") }
 
 func stepPlace(step, of int, at time.Duration) string {
-	return fmt.Sprintf("step %d of %d, at %s", step, of, story.Time(at))
+	return phrase.Say("step %d of %d, at %s", step, of, story.Time(at))
 }
 
 func heading(title string) string {
 	if title == "" {
-		return "Timeline"
+		return phrase.Text("Timeline")
 	}
-	return fmt.Sprintf("Timeline: %s", title)
+	return phrase.Say("Timeline: %s", title)
 }
 
-const firstDifference = "(This is the first difference.)"
+func firstDifference() string { return phrase.Text("(This is the first difference.)") }

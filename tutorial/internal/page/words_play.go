@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -22,17 +21,16 @@ type playLabelSet struct {
 	Untrusted string `json:"-"`
 }
 
-var playLabels = playLabelSet{
-	Title: "You choose which call ends next.", Undo: "‹ Undo", Restart: "Start again", Moves: "Your moves:",
-	Beyond:    "The game has too many positions for one page. To go on from here, run this line:",
-	Untrusted: "Run this cell to play by clicking.",
-}
-
 func playLabelsFor(goroutines bool) playLabelSet {
-	l, picture := playLabels, labelsFor(goroutines)
+	l := playLabelSet{
+		Title: phrase.Text("You choose which call ends next."), Undo: phrase.Text("‹ Undo"), Restart: phrase.Text("Start again"), Moves: phrase.Text("Your moves:"),
+		Beyond:    phrase.Text("The game has too many positions for one page. To go on from here, run this line:"),
+		Untrusted: phrase.Text("Run this cell to play by clicking."),
+	}
+	picture := labelsFor(goroutines)
 	l.Shared, l.Output, l.None = picture.Shared, picture.Output, picture.None
 	if goroutines {
-		l.Title = "You choose who runs next."
+		l.Title = phrase.Text("You choose who runs next.")
 	}
 	return l
 }
@@ -47,18 +45,18 @@ func playHeading(goroutines bool, made []string) string {
 
 func sayStands(a story.Actor) string {
 	if a.At.Line == 0 {
-		return fmt.Sprintf("%s %s", a.Name, a.Status)
+		return phrase.Say("%s %s", a.Name, a.Status)
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s %s, at %s:%d  %s", a.Name, a.Status, path.Base(a.At.File), a.At.Line, a.At.Source))
+	return strings.TrimSpace(phrase.Say("%s %s, at %s:%d  %s", a.Name, a.Status, path.Base(a.At.File), a.At.Line, a.At.Source))
 }
 
 func sayMoreCards(n int) string {
 	if n == 0 {
 		return ""
 	}
-	return fmt.Sprintf("and %s more, with no move to make", phrase.Number(n))
+	return phrase.Say("and %s more, with no move to make", phrase.Number(n))
 }
 
 func sayHowToMove(call string) string {
-	return fmt.Sprintf("To move, add its number to the moves, as in %s. To undo, delete the last.", call)
+	return phrase.Say("To move, add its number to the moves, as in %s. To undo, delete the last.", call)
 }

@@ -6,7 +6,6 @@ package story
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -15,15 +14,10 @@ import (
 	"github.com/loopbook/loopbook/tutorial/internal/state"
 )
 
-func say(format string, args ...any) string { return fmt.Sprintf(format, args...) }
+func say(format string, args ...any) string { return phrase.Say(format, args...) }
 
 // count takes a message for one, and a format for any other number.
-func count(n int, one, other string) string {
-	if n == 1 {
-		return one
-	}
-	return fmt.Sprintf(other, phrase.Number(n))
-}
+func count(n int, one, other string) string { return phrase.Plural(n, one, other) }
 
 // A wording puts a run into words, as it stands at one moment.
 type wording struct {

@@ -124,8 +124,14 @@ func sayChange(change trace.Change, kind trace.ObjectKind, object string, times 
 	return ""
 }
 
+// ourLabels are those of the notes that durable and toy make.
+var ourLabels = []string{"ran", "re-run", "replayed", "crash", "vanished", "woken twice"}
+
 // noteText puts a note's label before its text, unless the text begins so itself.
 func noteText(e *trace.Event) string {
+	if i := slices.Index(ourLabels, e.Label); i >= 0 && !strings.HasPrefix(e.Text, e.Label) {
+		return strings.TrimSuffix(phrase.Text(ourLabels[i])+": "+phrase.Shown(e.Text), ": ")
+	}
 	if strings.HasPrefix(e.Text, e.Label) {
 		return e.Text
 	}

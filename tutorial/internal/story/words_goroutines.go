@@ -121,7 +121,7 @@ func (w wording) goroutineWait(wait trace.Wait) string {
 	case kind == trace.ForSelect:
 		return strings.Join(list(len(wait.Cases), func(i int) string { return w.goroutineWait(wait.Cases[i]) }), say(" or "))
 	}
-	return cmp.Or(tidy(wait.Label, textWidth), object)
+	return cmp.Or(tidy(phrase.Shown(wait.Label), textWidth), object)
 }
 
 func (w wording) goroutineWaitInBrief(wait trace.Wait) string {

@@ -124,7 +124,7 @@ func (w wording) wait(wait trace.Wait, awaited []int, call string) string {
 	case trace.ForJoin:
 		return say("%s on every value of %s", w.term("TaskDone"), object)
 	default:
-		return cmp.Or(tidy(wait.Label, textWidth), object)
+		return cmp.Or(tidy(phrase.Shown(wait.Label), textWidth), object)
 	}
 }
 

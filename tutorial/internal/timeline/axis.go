@@ -95,7 +95,7 @@ func (a *timeAxis) drawRuler(c *canvas) int {
 		return a.y
 	}
 	y := a.y + 2
-	c.text("M e", a.left-margin-4, y+16, timeLabel)
+	c.text("M e", a.left-margin-4, y+16, timeLabel())
 	c.path("A", a.left, y, "h%d", a.width)
 	interval := tickInterval(a.span)
 	for i := range int(a.span/interval) + 1 {

@@ -33,7 +33,7 @@ func (b *band) draw(c *canvas) {
 // drawClock shades each instant, and writes what lies between them.
 func (b *band) drawClock(c *canvas) {
 	y := b.top + 14
-	c.text("M e", b.left-margin, y, orderLabel)
+	c.text("M e", b.left-margin, y, orderLabel())
 	free := 0 // where the last words ended
 	for i := 0; i < len(b.steps); i++ {
 		step, from := b.steps[i], b.columns[i]

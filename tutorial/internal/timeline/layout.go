@@ -48,7 +48,7 @@ type layout struct {
 
 // newLayout scales stretches of time to the longest, which stories that are drawn together share.
 func newLayout(s *story.Story, d density, longest time.Duration) *layout {
-	l := &layout{Story: s, density: d, longest: longest, left: plainWidth(orderLabel)}
+	l := &layout{Story: s, density: d, longest: longest, left: max(plainWidth(orderLabel()), plainWidth(timeLabel())+4)}
 	for lane := range s.Lanes {
 		l.left = max(l.left, boldWidth(l.laneName(lane)))
 	}

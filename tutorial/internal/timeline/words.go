@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/loopbook/loopbook/internal/phrase"
@@ -9,26 +8,24 @@ import (
 )
 
 // The names of the two axes.
-const (
-	orderLabel = "order"
-	timeLabel  = "time"
-)
+func orderLabel() string { return phrase.Text("order") }
+func timeLabel() string  { return phrase.Text("time") }
 
 // stretchLabels returns headings for a step that is no turn, the longest first.
 func stretchLabels(step story.Step) []string {
 	switch d := story.Time(step.End - step.Start); {
 	case step.Kind == story.Stuck:
-		return []string{"deadlock"}
+		return []string{phrase.Text("deadlock")}
 	case step.Kind == story.Idle && slices.ContainsFunc(step.Tracks, func(t story.Track) bool { return t.State == story.Ready }):
-		return []string{fmt.Sprintf("a delay of %s", d), fmt.Sprintf("+%s", d)}
+		return []string{phrase.Say("a delay of %s", d), phrase.Say("+%s", d)}
 	case step.Kind == story.Idle:
-		return []string{fmt.Sprintf("idle for %s", d), fmt.Sprintf("idle %s", d), "idle"}
+		return []string{phrase.Say("idle for %s", d), phrase.Say("idle %s", d), phrase.Text("idle")}
 	case step.Turns == 0:
 		return []string{"…"}
 	case step.Turns == 1:
-		return []string{"1 turn"}
+		return []string{phrase.Count(1, "turn")}
 	}
-	return []string{fmt.Sprintf("%s turns", phrase.Number(step.Turns)), fmt.Sprintf("%s turns", phrase.Roughly(step.Turns))}
+	return []string{phrase.Count(step.Turns, "turn"), phrase.Say("%s turns", phrase.Roughly(step.Turns))}
 }
 
 // A key explains one symbol, if some step uses it.
@@ -93,12 +90,13 @@ func drawLegend(c *canvas, stories []*story.Story, y, right int) int {
 		if !slices.ContainsFunc(stories, func(s *story.Story) bool { return slices.ContainsFunc(s.Steps, k.used) }) {
 			continue
 		}
-		width := k.width + 4 + plainWidth(k.name)
+		name := phrase.Text(k.name)
+		width := k.width + 4 + plainWidth(name)
 		if x+width > right {
 			x, y = margin, y+rowHeight
 		}
 		k.draw(c, x, y)
-		c.text("M", x+k.width+4, y+4, k.name)
+		c.text("M", x+k.width+4, y+4, name)
 		x += width + 15
 	}
 	return y

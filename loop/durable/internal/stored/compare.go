@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A comparison finds where a value that came back departs from the one that was stored.
@@ -19,9 +21,9 @@ func (c *comparison) difference(value, back reflect.Value) (where, why string) {
 		case value.IsNil() && back.IsNil():
 			return "", ""
 		case value.IsNil() || back.IsNil():
-			return "", "would not come back"
+			return "", phrase.Sprintf("would not come back")
 		case value.Elem().Type() != back.Elem().Type():
-			return "", fmt.Sprintf("holds a %s in an interface and would come back as a %s; give it a concrete type",
+			return "", phrase.Sprintf("holds a %s in an interface and would come back as a %s; give it a concrete type",
 				value.Elem().Type(), back.Elem().Type())
 		case value.Kind() == reflect.Pointer && c.compared(value, back):
 			return "", ""
@@ -33,7 +35,7 @@ func (c *comparison) difference(value, back reflect.Value) (where, why string) {
 		return c.elementDifference(value, back)
 	case reflect.Func:
 		if value.IsNil() != back.IsNil() {
-			return "", "would not come back"
+			return "", phrase.Sprintf("would not come back")
 		}
 		return "", ""
 	}
@@ -44,7 +46,7 @@ func (c *comparison) difference(value, back reflect.Value) (where, why string) {
 }
 
 func changes(from, to string) string {
-	return fmt.Sprintf("is %s and would come back as %s", Abridge(from), Abridge(to))
+	return phrase.Sprintf("is %s and would come back as %s", Abridge(from), Abridge(to))
 }
 
 func (c *comparison) compared(value, back reflect.Value) bool {
@@ -96,7 +98,7 @@ func callsItselfEqual(value, back reflect.Value) bool {
 
 func (c *comparison) elementDifference(value, back reflect.Value) (where, why string) {
 	if value.Len() != back.Len() {
-		return "", fmt.Sprintf("has %d elements and would come back with %d", value.Len(), back.Len())
+		return "", phrase.Sprintf("has %d elements and would come back with %d", value.Len(), back.Len())
 	}
 	if value.Kind() != reflect.Map {
 		for i := range value.Len() {
@@ -109,7 +111,7 @@ func (c *comparison) elementDifference(value, back reflect.Value) (where, why st
 	for key, element := range value.Seq2() {
 		other := back.MapIndex(key)
 		if !other.IsValid() {
-			return fmt.Sprintf("[%#v]", key), "would come back under another key"
+			return fmt.Sprintf("[%#v]", key), phrase.Sprintf("would come back under another key")
 		}
 		if where, why = c.difference(element, other); why != "" {
 			return fmt.Sprintf("[%#v]%s", key, where), why

@@ -1,10 +1,11 @@
 package stored
 
 import (
-	"fmt"
 	"reflect"
 	"strconv"
 	"time"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A part is an error's value, or a piece of it. A result with unexported fields
@@ -66,7 +67,7 @@ func (s *splitter) split(v reflect.Value, path string) (p *part, err error) {
 			p.Elements[i], err = s.split(v.Index(i), path+"["+strconv.Itoa(i)+"]")
 		}
 	default:
-		err = fmt.Errorf("value%s, of type %s, cannot be stored; look at it inside the step", path, v.Type())
+		err = phrase.Errorf("value%s, of type %s, cannot be stored; look at it inside the step", path, v.Type())
 	}
 	return p, err
 }
@@ -93,7 +94,7 @@ func (p *part) assemble(into reflect.Value, holds []error) (err error) {
 			err = p.Elements[i].assemble(into.Index(i), holds)
 		}
 	case !reflect.ValueOf(*p).IsZero():
-		return fmt.Errorf("what was stored is no %s", t)
+		return phrase.Errorf("what was stored is no %s", t)
 	}
 	return err
 }
@@ -103,14 +104,14 @@ func (p *part) assembleFields(into reflect.Value, holds []error) error {
 	for i := range into.NumField() {
 		name := into.Type().Field(i).Name
 		if names[name] = true; p.Fields[name] == nil {
-			return fmt.Errorf("it had no field %s", name)
+			return phrase.Errorf("it had no field %s", name)
 		}
 		if err := p.Fields[name].assemble(field(into, i), holds); err != nil {
 			return err
 		}
 	}
 	if len(names) < len(p.Fields) {
-		return fmt.Errorf("it had %d fields", len(p.Fields))
+		return phrase.Errorf("it had %d fields", len(p.Fields))
 	}
 	return nil
 }

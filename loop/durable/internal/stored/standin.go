@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A standIn takes the place of an error that a new process could not make
@@ -128,10 +130,10 @@ func (s *standIn) rebuiltMatches(target error) bool {
 func (s *standIn) rebuild(t reflect.Type) (reflect.Value, error) {
 	value := reflect.New(t).Elem()
 	if s.node.Value == nil {
-		return value, &Refusal{Step: s.step, Reason: fmt.Sprintf("errors.As asks for its %s, whose %s", t, s.node.Flaw)}
+		return value, &Refusal{Step: s.step, Reason: phrase.Sprintf("errors.As asks for its %s, whose %s", t, s.node.Flaw)}
 	}
 	if err := s.node.Value.assemble(value, s.all(s.node.Holds)); err != nil {
-		return value, &Refusal{Step: s.step, Changed: true, Reason: fmt.Sprintf("its %s has changed since it was stored: %v", t, err)}
+		return value, &Refusal{Step: s.step, Changed: true, Reason: phrase.Sprintf("its %s has changed since it was stored: %v", t, err)}
 	}
 	return value, nil
 }
@@ -171,7 +173,7 @@ func (s *standIn) asByMethod(into reflect.Value) bool {
 		into.Set(s.rebuilt)
 		return true
 	}
-	return s.refuse(fmt.Sprintf("errors.As asks for %s, which only the As method of %s can make; look at it inside the step", into.Type(), s.node.Type))
+	return s.refuse(phrase.Sprintf("errors.As asks for %s, which only the As method of %s can make; look at it inside the step", into.Type(), s.node.Type))
 }
 
 func (s *standIn) refuse(reason string) bool {
@@ -214,5 +216,5 @@ func (s *standIn) asInterface(into reflect.Value) bool {
 		into.Set(value)
 		return true
 	}
-	return s.refuse(fmt.Sprintf("errors.As asks for the interface %s, whose methods a replay could not find; ask for %s", into.Type(), s.node.Type))
+	return s.refuse(phrase.Sprintf("errors.As asks for the interface %s, whose methods a replay could not find; ask for %s", into.Type(), s.node.Type))
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 var storableTypes sync.Map // reflect.Type
@@ -30,11 +32,11 @@ func typeFlaw(t reflect.Type, seen map[reflect.Type]bool) (where, why string) {
 	seen[t] = true
 	switch t.Kind() {
 	case reflect.Chan:
-		return "", "is a channel, which means nothing after a restart"
+		return "", phrase.Sprintf("is a channel, which means nothing after a restart")
 	case reflect.Func:
-		return "", "is a function, which means nothing after a restart"
+		return "", phrase.Sprintf("is a function, which means nothing after a restart")
 	case reflect.Complex64, reflect.Complex128, reflect.UnsafePointer:
-		return "", fmt.Sprintf("is a %s, which JSON cannot hold", t)
+		return "", phrase.Sprintf("is a %s, which JSON cannot hold", t)
 	case reflect.Pointer:
 		return typeFlaw(t.Elem(), seen)
 	case reflect.Slice, reflect.Array:
@@ -42,7 +44,7 @@ func typeFlaw(t reflect.Type, seen map[reflect.Type]bool) (where, why string) {
 		return "[i]" + where, why
 	case reflect.Map:
 		if key := reflect.Zero(t.Key()); key.Kind() != reflect.String && !key.CanInt() && !key.CanUint() && !encodesItself(t.Key()) {
-			return "", fmt.Sprintf("has keys of type %s; use strings or integers", t.Key())
+			return "", phrase.Sprintf("has keys of type %s; use strings or integers", t.Key())
 		}
 		where, why = typeFlaw(t.Elem(), seen)
 		return "[key]" + where, why
@@ -52,7 +54,7 @@ func typeFlaw(t reflect.Type, seen map[reflect.Type]bool) (where, why string) {
 				continue
 			}
 			if hidden(field) {
-				return "." + field.Name, "is unexported and would be lost; begin its name with a capital letter"
+				return "." + field.Name, phrase.Sprintf("is unexported and would be lost; begin its name with a capital letter")
 			}
 			if where, why = typeFlaw(field.Type, seen); why != "" {
 				return "." + field.Name + where, why

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A Value is a result as a checkpoint holds it.
@@ -28,13 +30,13 @@ func Encode(v reflect.Value) (Value, error) {
 	}
 	value, back := Value{text, exactParts(v)}, reflect.New(v.Type()).Elem()
 	if err := value.read(back); err != nil {
-		return Value{}, fmt.Errorf("it cannot be read back: %w", err)
+		return Value{}, phrase.Errorf("it cannot be read back: %w", err)
 	}
 	if where, why := new(comparison).difference(v, back); why != "" {
 		return Value{}, fmt.Errorf("result%s %s", where, why)
 	}
 	if err := value.accountsFor(back); err != nil {
-		return Value{}, fmt.Errorf("it cannot be read back: %w", err)
+		return Value{}, phrase.Errorf("it cannot be read back: %w", err)
 	}
 	return value, nil
 }
