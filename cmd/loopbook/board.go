@@ -12,12 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopbook/loopbook/internal/board"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 func boardCommand() *cobra.Command {
 	var host, address, state string
 	var port int
 	var asCSV bool
+	var lang edition
 	command := &cobra.Command{
 		Use:   "board",
 		Short: "Show an instructor who is stuck, live",
@@ -39,6 +41,7 @@ state file, it has the same room, code and token.`,
 			if asCSV {
 				return board.WriteCSV(os.Stdout, state)
 			}
+			phrase.Use(lang.Language)
 			listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), strconv.Itoa(port)))
 			if err != nil {
 				return fmt.Errorf("cannot start the board: %w; choose another --port or --host", err)
@@ -66,5 +69,5 @@ state file, it has the same room, code and token.`,
 	flags.StringVar(&address, "url", "", "the `URL` at which learners reach the board, as through a proxy")
 	flags.StringVar(&state, "state", "board.json", "keep the room in `FILE`")
 	flags.BoolVar(&asCSV, "csv", false, "print the saved room as CSV, and serve nothing")
-	return command
+	return lang.addFlag(command)
 }

@@ -18,7 +18,8 @@ import (
 func labCommand() *cobra.Command {
 	var server install.Server
 	var from source
-	return withServerFlags(&server, from.addFlag(&cobra.Command{
+	var lang edition
+	return withServerFlags(&server, lang.addFlag(from.addFlag(&cobra.Command{
 		Use:   "lab [DIR] [-- JUPYTER_OPTION...]",
 		Short: "Open the course in JupyterLab",
 		Long: `Write the course into DIR, install the kernel, and open JupyterLab there.
@@ -29,7 +30,7 @@ Loopbook's. A folder that already holds such a course is opened as it is.
 This uses the Jupyter on PATH. If there is none, it creates a private one in your
 cache folder, once, with micromamba, mamba, conda, uv or Python's venv.
 JupyterLab listens on this machine only, and asks for the token that it prints.`,
-		Example: "  loopbook lab\n  loopbook lab ~/async --port 9000 --no-browser",
+		Example: "  loopbook lab\n  loopbook lab --lang vi\n  loopbook lab ~/async --port 9000 --no-browser",
 		Args:    arguments(0, 1, "at most one folder"),
 		RunE: interruptible(func(ctx context.Context, args []string) error {
 			dir := "course"
@@ -47,18 +48,19 @@ JupyterLab listens on this machine only, and asks for the token that it prints.`
 			if first, found := course.OwnIn(dir); found && from == "" && !exists(filepath.Join(dir, c.First())) {
 				return server.Lab(ctx, filepath.Join(dir, first), nil)
 			}
-			written, err := writeCourse(dir, c)
+			written, err := writeCourse(dir, c, lang)
 			if err != nil {
 				return err
 			}
 			return server.Lab(ctx, filepath.Join(dir, c.First()), slices.DeleteFunc(written, func(name string) bool { return !notebook.Is(name) }))
 		}),
-	}))
+	})))
 }
 
 func slidesCommand() *cobra.Command {
 	var server install.Server
-	return withServerFlags(&server, &cobra.Command{
+	var lang edition
+	return withServerFlags(&server, lang.addFlag(&cobra.Command{
 		Use:   "slides NOTEBOOK [-- JUPYTER_OPTION...]",
 		Short: "Present a notebook as slides with live cells",
 		Long: `Present a notebook in the browser, with cells that you can edit and run.
@@ -72,12 +74,17 @@ one that ` + "`loopbook lab`" + ` describes. Once that exists, it needs no netwo
 		Example: "  loopbook slides course/01-event-loop.ipynb",
 		Args:    arguments(1, 1, "one notebook"),
 		RunE: interruptible(func(ctx context.Context, args []string) error {
-			if _, err := notebook.Read(args[0]); err != nil {
+			n, err := notebook.Read(args[0])
+			if err != nil {
 				return err
 			}
-			return server.Slides(ctx, args[0])
+			path, err := lang.slides(n)
+			if err != nil {
+				return err
+			}
+			return server.Slides(ctx, path)
 		}),
-	})
+	}))
 }
 
 // withServerFlags fills server from the command's flags and the words after "--".
@@ -102,7 +109,8 @@ func withServerFlags(server *install.Server, command *cobra.Command) *cobra.Comm
 
 func initCommand() *cobra.Command {
 	var from source
-	return from.addFlag(&cobra.Command{
+	var lang edition
+	return lang.addFlag(from.addFlag(&cobra.Command{
 		Use:   "init DIR",
 		Short: "Write the course's notebooks into a folder",
 		Long: `Write the course's notebooks into DIR, with no outputs. A file that is already
@@ -112,11 +120,11 @@ there is never overwritten: delete or rename it to get a fresh copy.`,
 		RunE: action(func(args []string) error {
 			c, err := from.open(args[0])
 			if err == nil {
-				_, err = writeCourse(args[0], c)
+				_, err = writeCourse(args[0], c, lang)
 			}
 			return err
 		}),
-	})
+	}))
 }
 
 // A source is the path of an instructor's course, or empty for Loopbook's own.
@@ -135,10 +143,14 @@ func (s source) open(dir string) (*course.Course, error) {
 	return course.Open(string(s), dir)
 }
 
-func writeCourse(dir string, c *course.Course) (written []string, err error) {
+func writeCourse(dir string, c *course.Course, lang edition) (written []string, err error) {
+	if err := c.Translate(lang.Language); err != nil {
+		return nil, err
+	}
 	written, kept, err := course.Write(dir, c.Copy)
 	if err == nil {
 		fmt.Fprintf(os.Stderr, "The course is in %s: %d written, %d already there and kept.\n", dir, len(written), len(kept))
+		lang.warnOfOthers(kept)
 	}
 	return written, err
 }

@@ -2,6 +2,7 @@
 
 require (
 	github.com/BurntSushi/toml v1.6.0
+	github.com/chai2010/gettext-go v1.0.3
 	github.com/dustin/go-humanize v1.1.0
 	github.com/google/uuid v1.6.0
 	github.com/mattn/go-isatty v0.0.24

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 func TestSkippedCellsAreNamed(t *testing.T) {
@@ -14,7 +16,7 @@ func TestSkippedCellsAreNamed(t *testing.T) {
 		{"cell_type": "code", "source": "func (b *Box[T]) Open() {}"},
 		{"cell_type": "code", "source": "use()"},
 		{"cell_type": "code", "source": "func later() {}"}]}`)}}
-	if Holding(course, "other()") != nil {
+	if Holding(course, phrase.English, "other()") != nil {
 		t.Error("a notebook holds a cell that it has not")
 	}
 	const runAbove = "|Run ▸ Run All Above Selected Cell does that for you."
@@ -24,7 +26,7 @@ func TestSkippedCellsAreNamed(t *testing.T) {
 		"later":    "For later, first run the cell under “Parts” that begins:|    func later() {}",
 		"y Open":   "",
 	} {
-		advice := Holding(course, "use()\n").SkippedCells("use()\n", strings.Fields(missing))
+		advice := Holding(course, phrase.English, "use()\n").SkippedCells("use()\n", strings.Fields(missing))
 		if got := strings.Join(advice, "|"); got != want {
 			t.Errorf("%s: got %q, want %q", missing, got, want)
 		}

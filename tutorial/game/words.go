@@ -15,6 +15,12 @@ var (
 )
 
 func sayUnplayable(err error) string {
+	switch {
+	case errors.Is(err, errTooLong):
+		return phrase.Text("This cannot be played: the run is too long to record.")
+	case errors.Is(err, errEndless):
+		return phrase.Text("This cannot be played: the program ran for long, and did not come to a choice or an end.")
+	}
 	return phrase.Say("This cannot be played: %v.", phrase.Shown(err.Error()))
 }
 

@@ -16,6 +16,12 @@ export class Deck {
     }
   }
 
+  // words returns a message in the notebook's language. kernel/notebook lists those that are translated.
+  words(english, value) {
+    const translated = this.notebook.model.getMetadata("loopbook")?.slide_words?.[english];
+    return String(translated ?? english).replace("%s", () => value);
+  }
+
   get slides() {
     return [...this.node.querySelectorAll(".slides > section > section")];
   }

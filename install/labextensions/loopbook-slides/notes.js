@@ -34,17 +34,18 @@ export class Notes {
   #write() {
     if (!this.#window || this.#window.closed) return;
     const { document: page } = this.#window;
-    const { slide, slides } = this.#deck;
+    const deck = this.#deck;
+    const { slide, slides } = deck;
     const element = (tag, textContent) => Object.assign(page.createElement(tag), { textContent });
     const number = slides.indexOf(slide) + 1;
     const notes = [...slide.querySelectorAll("aside.notes .jp-Cell")].map(cell =>
       page.importNode(cell.querySelector(".jp-RenderedMarkdown") ?? element("pre", sourceOf(this.#deck, cell)), true),
     );
-    page.head.replaceChildren(element("title", "Speaker notes"), element("style", STYLE));
+    page.head.replaceChildren(element("title", deck.words("Speaker notes")), element("style", STYLE));
     page.body.replaceChildren(
-      element("h1", name(slide, number)),
-      ...(notes.length > 0 ? notes : [element("p", "This slide has no notes.")]),
-      element("footer", number < slides.length ? `Next: ${name(slides[number], number + 1)}` : "This is the last slide."),
+      element("h1", name(deck, slide, number)),
+      ...(notes.length > 0 ? notes : [element("p", deck.words("This slide has no notes."))]),
+      element("footer", number < slides.length ? deck.words("Next: %s", name(deck, slides[number], number + 1)) : deck.words("This is the last slide.")),
     );
     for (const fold of page.querySelectorAll("details")) fold.open = true;
   }
@@ -54,7 +55,7 @@ function sourceOf(deck, node) {
   return deck.notebook.widgets.find(cell => cell.node === node).model.sharedModel.getSource();
 }
 
-function name(slide, number) {
+function name(deck, slide, number) {
   const heading = slide.querySelector(":is(h1, h2, h3, h4):not(aside *)")?.textContent.replace(/¶$/, "");
-  return heading ? `Slide ${number}, ${heading}` : `Slide ${number}`;
+  return deck.words("Slide %s", heading ? `${number}, ${heading}` : number);
 }

@@ -20,13 +20,13 @@ export async function present(app) {
   followLinks(deck);
   for (const event of ["keydown", "pointerdown"]) addEventListener(event, dismissNotice, true);
   deck.onMove(dismissNotice);
-  listenForKeys({
+  listenForKeys(deck, {
     // Jupyter would fold the selected cell's heading with these.
     arrowleft: () => tellReveal("prev"),
     arrowright: () => tellReveal("next"),
     h: () => hint(app, deck),
     r: () => runEarlierCells(app, deck),
-    t: () => notes.open() || say("The browser blocked the notes' window. Allow this page to open windows."),
+    t: () => notes.open() || say(deck.words("The browser blocked the notes' window. Allow this page to open windows.")),
   });
   panel.addClass("loopbook-ready");
   deck.selectIn(deck.slide);
@@ -50,7 +50,7 @@ function appearance(selector) {
 }
 
 // listenForKeys takes its keys before Jupyter and Reveal do, but not from someone who is typing or stepping.
-function listenForKeys(actions) {
+function listenForKeys(deck, actions) {
   const listener = event => {
     const [target] = event.composedPath();
     const key = event.key.toLowerCase();
@@ -58,7 +58,7 @@ function listenForKeys(actions) {
     const stepping = key.startsWith("arrow") && event.target.matches(".loopbook-picture");
     const control = event.ctrlKey || event.metaKey;
     let action = typing || stepping || control || event.altKey || event.shiftKey ? undefined : actions[key];
-    if (control && key === "s") action = () => say("A slide show saves nothing. To change the notebook, open it in JupyterLab.");
+    if (control && key === "s") action = () => say(deck.words("A slide show saves nothing. To change the notebook, open it in JupyterLab."));
     if (!action) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -72,7 +72,7 @@ function hint(app, deck) {
   const { notebook } = deck;
   const source = cell => cell.model.sharedModel.getSource();
   const exercise = [notebook.activeCell, ...deck.cells].find(cell => cell.model.type === "code" && EXERCISE.test(source(cell)));
-  if (!exercise) return say("This slide shows no exercise.");
+  if (!exercise) return say(deck.words("This slide shows no exercise."));
   const call = `tutorial.Hint(${source(exercise).match(EXERCISE)[1]})`;
   const below = notebook.widgets.indexOf(exercise) + 1;
   if (!notebook.widgets[below] || source(notebook.widgets[below]) !== call) {
@@ -83,12 +83,12 @@ function hint(app, deck) {
 }
 
 async function runEarlierCells(app, deck) {
-  say("Running the cells before this slide…");
+  say(deck.words("Running the cells before this slide…"));
   const selected = deck.notebook.activeCell;
   deck.select(deck.cells[0]);
   const running = app.commands.execute("notebook:run-all-above");
   deck.select(selected);
-  say((await running) === false ? "A cell before this slide failed." : "The cells before this slide have run.");
+  say(deck.words((await running) === false ? "A cell before this slide failed." : "The cells before this slide have run."));
 }
 
 // say shows a notice until the presenter's next key or click.

@@ -88,7 +88,7 @@ func (b *Board) text() string {
 		lines = append(lines, "  "+item)
 	}
 	if len(at.Panels.Output) > 0 {
-		lines = append(lines, labels.Output+": "+strings.Join(at.Panels.Output, " | "))
+		lines = append(lines, labelsFor(false).Output+": "+strings.Join(at.Panels.Output, " | "))
 	}
 	for i, m := range at.Moves {
 		lines = append(lines, fmt.Sprintf("%d) %s", i+1, m.Label))

@@ -23,6 +23,7 @@ var tutorialTable = []Package{
 			{"Define", tutorial.Define},
 			{"Draw", tutorial.Draw},
 			{"Hint", tutorial.Hint},
+			{"Language", tutorial.Language},
 			{"Latencies", tutorial.Latencies},
 			{"Lookup", tutorial.Lookup},
 			{"Play", tutorial.Play},
