@@ -17,12 +17,15 @@ import (
 
 const usage = `Usage: make conformance [ARGS='FLAG... SOURCE...']
 
-A source is one of:
+A source is one of these. The default is toolchain goker races concurrent.
   toolchain    the "// run" programs of the Go toolchain's test folder, and of
-               its ken, chan, interface and typeparam folders (the default)
+               its ken, chan, interface and typeparam folders
   test/FOLDER  those of one folder, such as test/fixedbugs
   examples     the standard library's Example functions that state their output
   generated    random programs: see -n and -seed
+  goker        the toolchain's kernels of real goroutine leaks, under sched.Explore
+  races        the tests of Go's race detector, likewise
+  concurrent   random correct concurrent programs, likewise: see -n and -seed
   FILE.go      a program of yours, compared with FILE.out or else the compiler
 
 Flags:
@@ -67,7 +70,7 @@ func run(o options, sources []string) error {
 		return saveOutputs(sources)
 	}
 	if len(sources) == 0 {
-		sources = []string{"toolchain"}
+		sources = []string{"toolchain", "goker", "races", "concurrent"}
 	}
 	failures, err := loadFailures()
 	if err != nil {
@@ -114,6 +117,12 @@ func find(source string, o options) ([]*program, error) {
 		return examplePrograms()
 	case source == "generated":
 		return generatedPrograms(o.seed, o.count), nil
+	case source == "goker":
+		return gokerPrograms()
+	case source == "races":
+		return racePrograms()
+	case source == "concurrent":
+		return concurrentPrograms(o.seed, o.count)
 	case strings.HasSuffix(source, ".go"):
 		p, err := fileProgram(source)
 		return []*program{p}, err

@@ -15,6 +15,14 @@ func TestGeneratedProgramsPrintWhatTheCompilerDoes(t *testing.T) {
 	compareWithCompiler(t, generatedPrograms(1, 8))
 }
 
+func TestCorrectConcurrentProgramsRaiseNoAlarmAndHaveTheCompilersOutputs(t *testing.T) {
+	programs, err := concurrentPrograms(1, 6)
+	if err != nil {
+		t.Fatal(err)
+	}
+	compareWithCompiler(t, programs)
+}
+
 func TestPanicsAndLiteralsAreTheCompilers(t *testing.T) {
 	for _, file := range []string{"testdata/panics.go", "testdata/literals.go"} {
 		p, err := fileProgram(file)

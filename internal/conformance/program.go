@@ -27,6 +27,9 @@ type program struct {
 	file      string
 	generated *generator.Program
 
+	// judge, if set, stands in for want. It says what is wrong with the output, or returns "".
+	judge func(output string) string
+
 	stdoutOnly bool
 	normalise  func(string) string // removes what may differ between runs
 }

@@ -59,12 +59,18 @@ func (r *report) summarise() {
 // err holds the toolchain's programs to their target, and the generated ones and
 // the user's to perfection. The other groups are for information.
 func (r *report) err() error {
-	for group, percent := range map[string]int{"toolchain": 97, "examples": 97, "generated": 100, "files": 100} {
+	for group, percent := range map[string]int{"toolchain": 97, "examples": 97, "generated": 100, "files": 100, "concurrent": 100, "concurrent, sampled": 100, "TestNoRace": 100} {
 		switch t := r.counts[group]; {
 		case t[wrong] > 0:
 			return fmt.Errorf("%s: %d silently wrong", group, t[wrong])
 		case 100*t[passed] < percent*t.ran():
 			return fmt.Errorf("%s: %d of %d pass, and %d%% must", group, t[passed], t.ran(), percent)
+		}
+	}
+	// A search may miss a bug, since it says that it is not complete.
+	for _, group := range []string{"goker", "TestRace"} {
+		if t := r.counts[group]; 100*t[passed] < 95*t.ran() {
+			return fmt.Errorf("%s: %d of %d are found, and 95%% must be", group, t[passed], t.ran())
 		}
 	}
 	return nil

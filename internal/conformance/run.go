@@ -95,6 +95,9 @@ func (p *program) run(limit time.Duration) (verdict, string) {
 
 // difference describes the first line at which output is not what p wants, if there is one.
 func (p *program) difference(output string) string {
+	if p.judge != nil {
+		return p.judge(output)
+	}
 	want := p.want
 	if p.normalise != nil {
 		output, want = p.normalise(output), p.normalise(want)
