@@ -45,6 +45,7 @@ json.NewEncoder(os.Stdout).Encode(map[string]any{"Schedules": reportSeen.Schedul
 func judging(judge func(exploration) string) func(output string) string {
 	return func(output string) string {
 		var e exploration
+		output = output[strings.LastIndex(strings.TrimSpace(output), "\n")+1:] // after the progress bar
 		if err := json.Unmarshal([]byte(output), &e); err != nil {
 			return fmt.Sprintf("no report in %.300q", output)
 		}

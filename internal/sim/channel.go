@@ -133,7 +133,7 @@ func (g *G) communicate(op Op, cases []Case, blocks bool) (int, reflect.Value, b
 			g.touch(c.receiving, true)
 		}
 		if sends {
-			g.misuse(&c.uses, false, r.names[c.address], Sends)
+			g.misuse(&c.uses, r.names[c.address], Sends)
 		}
 		if c.isReady(sends) {
 			ready = append(ready, i)
@@ -217,7 +217,7 @@ func (s *selection) describe() trace.Wait {
 }
 
 func (s *selection) settle(index int, received reflect.Value, ok bool) {
-	s.chosen, s.received, s.ok = index, received, ok
+	s.chosen, s.received, s.ok, s.g.changed = index, received, ok, true
 	if r := s.g.run; s.isSelect && r.Trace != nil {
 		r.emit(trace.Event{Kind: trace.Selected, Task: s.g.ID, Count: index + 1, Wait: s.describe().Cases[index], Pos: s.g.Pos})
 	}
@@ -351,7 +351,7 @@ func (g *G) Close(ch reflect.Value) {
 	if c.touchBoth(g); c.closed {
 		close(closedChannel)
 	}
-	g.misuse(&c.uses, true, r.names[c.address], Closes)
+	g.misuse(&c.uses, r.names[c.address], Closes)
 	if !c.isOutside {
 		c.real.Close()
 	}

@@ -38,6 +38,7 @@ func (g *G) choose(what Choice, n int) int {
 	if n == 1 {
 		return 0
 	}
+	g.changed = true
 	chosen := r.Strategy.Choose(g, what, n)
 	if chosen < 0 {
 		if r.abandon(); g.ID != ClockID {
@@ -56,7 +57,7 @@ func (g *G) choose(what Choice, n int) int {
 func (g *G) source() *rand.Rand {
 	r := g.run
 	r.result.Partial, r.result.Schedule.Seed = true, r.Seed
-	if g.random == nil {
+	if g.changed = true; g.random == nil {
 		g.random = rand.New(rand.NewPCG(r.Seed, uint64(g.ID)))
 	}
 	return g.random

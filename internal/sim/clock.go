@@ -40,6 +40,7 @@ type timer struct {
 	action      func(clock *G)
 	stamp       stamp
 	set         host.Position
+	lane        lane
 	owner       *G
 	setAt       int // the run's cost then
 }
@@ -124,7 +125,7 @@ func (r *Run) fire() {
 	t := r.timers[i]
 	r.timers, t.pending = slices.Delete(r.timers, i, i+1), false
 	if t.due > r.now {
-		if len(r.ready) > 0 || r.finisher != nil {
+		if r.finisher != nil || slices.ContainsFunc(r.ready, func(g *G) bool { return !g.Spins }) {
 			r.stalled += t.due - r.now
 		}
 		if len(r.ready) == 0 {
@@ -153,7 +154,7 @@ func (g *G) Now() time.Time {
 		g.point(Inspect)
 	}
 	g.readClock()
-	g.advanced, r.clockWasRead = true, true
+	g.advanced, g.changed, r.clockWasRead = true, true, true
 	return epoch.Add(r.now)
 }
 
@@ -226,7 +227,10 @@ func (g *G) ResetTimer(handle unsafe.Pointer, again bool, d time.Duration, repea
 		return false, false
 	}
 	g.point(Timer)
-	g.touch(r.timeLane, true)
+	if t.lane == 0 {
+		t.lane = r.newLane()
+	}
+	g.touch(t.lane, true)
 	if active = g.disarm(t); again {
 		if repeats {
 			t.period = d

@@ -10,29 +10,58 @@ import (
 	"github.com/loopbook/loopbook/internal/trace"
 )
 
-// A Loop says what can end the loop that a goroutine is going round.
-type Loop int
+// A Loop is one in the program. Its address identifies it.
+type Loop struct {
+	Ends Ending
+	// Stateless says that a turn leaves nothing to the next but through operations that a run sees.
+	Stateless bool
+}
 
-// The kinds of loop.
+// An Ending says what can end a loop.
+type Ending int
+
+// The endings.
 const (
-	Counted  Loop = iota // something that its own turns change, or it is no loop at all
-	Watching             // what it reads from memory, or learns from a call
-	Open                 // only a select, a closed channel, or nothing
+	Counted  Ending = iota // something that its own turns change
+	Watching               // what it reads from memory, or learns from a call
+	Open                   // only a select, a closed channel, or nothing
 )
 
-// Work counts steps of computation, so that no loop keeps the turn for ever.
-func (g *G) Work(steps int, loop Loop) {
+// turning is what a goroutine knows of the loop that it last went round.
+type turning struct {
+	loop      *Loop
+	circledAt int  // the run's cost at the latest turn that got no nearer to its end
+	advanced  bool // it has written or read the clock since the last turn of a Watching loop
+	changed   bool // it has done anything but look since the last turn
+	locks     int  // that it has taken since then, less those that it has released
+}
+
+// Work counts steps of computation, so that nothing keeps the turn for ever. loop is nil for a call.
+func (g *G) Work(steps int, loop *Loop) {
 	r := g.enter()
 	defer r.leave()
-	if loop == Open || loop == Watching && !g.advanced {
-		g.circledAt = r.result.Cost
-	}
-	g.advanced = g.advanced && loop != Watching
 	r.charge(steps)
-	if g.computed += steps; g.computed >= computeSpan {
+	if loop != nil && g.goRound(loop) {
+		if len(r.ready) == 0 {
+			r.busy += firstBusy / 8 // only time can help it
+		}
+		g.Spins = true
+		g.point(Yield)
+		g.Spins = false
+	} else if g.computed += steps; g.computed >= computeSpan {
 		g.computed = 0
 		g.point(Compute)
 	}
+}
+
+// goRound reports whether the turn has changed nothing, as that of a spin-wait.
+func (g *G) goRound(loop *Loop) (idle bool) {
+	if loop.Ends == Open || loop.Ends == Watching && !g.advanced {
+		g.circledAt = g.run.result.Cost
+	}
+	idle = loop.Stateless && loop == g.loop && !g.changed && g.locks == 0
+	g.turning = turning{loop: loop, circledAt: g.circledAt, advanced: g.advanced && loop.Ends != Watching}
+	return idle
 }
 
 // lookForEndlessness is called each time that the run's cost has doubled.

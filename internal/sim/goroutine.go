@@ -3,6 +3,7 @@ package sim
 import (
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/loopbook/loopbook/internal/host"
@@ -60,6 +61,7 @@ type G struct {
 	Name    string // of its function, if that has one
 	Op      Op
 	Writes  bool          // the Access is a write
+	Spins   bool          // its Yield follows a turn of a loop that changed nothing
 	Tick    int           // counts its points, accesses and choices
 	Pos     host.Position // where it stands; kept up only in a traced run
 	Spawned host.Position
@@ -75,16 +77,15 @@ type G struct {
 	blockedAt       int               // the run's cost then
 	selection       *selection
 	spawnedAt       int
-	circledAt       int  // at the latest turn of a loop that got no nearer to its end
-	advanced        bool // it has written or read the clock since the last turn of a Watching loop
-	epoch           uint32
-	clock           vector
-	after           []int // the steps that its next one must follow
-	computed        int
-	clockReads      int
-	random          *rand.Rand
-	unpreemptible   int
-	sortsKeys       bool
+	turning
+	epoch         uint32
+	clock         vector
+	after         []int // the steps that its next one must follow
+	computed      int
+	clockReads    int
+	random        *rand.Rand
+	unpreemptible int
+	sortsKeys     bool
 }
 
 // Current returns the goroutine of a run that the caller is, or nil.
@@ -125,6 +126,10 @@ func (g *G) point(op Op) {
 	r := g.run
 	if op != Access {
 		r.charge(pointCost)
+	}
+	// These say for themselves whether they have changed anything.
+	if !slices.Contains([]Op{Resume, Compute, Yield, Access, Atomic, Select, Inspect, Lock, Unlock}, op) {
+		g.changed = true
 	}
 	if g.unpreemptible > 0 {
 		return
@@ -207,6 +212,7 @@ func (g *G) spawn(name string, body func(*G)) {
 	}
 	child.Pos = child.Spawned
 	started := g.release()
+	g.changed, child.isHelper = true, r.overtime > 0
 	child.epoch, child.spawnedAt = 1, r.result.Cost
 	child.clock = append(started.clock, child.moment())
 	child.follow(started.steps)
@@ -218,6 +224,9 @@ func (g *G) spawn(name string, body func(*G)) {
 }
 
 func (g *G) live(body func(*G)) {
+	if g.ID < 1000 {
+		growStack(false)
+	}
 	host.Goroutines.Adopt(g)
 	defer g.retire()
 	defer func() {
@@ -237,6 +246,16 @@ func (g *G) live(body func(*G)) {
 	}
 	if body(g); g.ID == MainID {
 		g.endProgram(nil)
+	}
+}
+
+// growStack does at once, with nothing to copy, what interpreted code would do in several goes.
+//
+//go:noinline
+func growStack(uses bool) {
+	if uses {
+		var room [10 << 10]byte
+		runtime.KeepAlive(&room)
 	}
 }
 
@@ -266,9 +285,7 @@ func (g *G) endProgram(crash *Crash) {
 	r := g.enter()
 	defer r.leave()
 	g.point(Exit)
-	if g.touch(r.stdout, true); r.KeepSteps && len(r.timers) > 0 {
-		r.result.Steps[r.steps-1].Disarms = true
-	}
+	g.touch(r.stdout, true)
 	if crash != nil {
 		g.locate()
 		r.crashed(g, crash)
@@ -287,7 +304,7 @@ func (g *G) endProgram(crash *Crash) {
 func (g *G) Crash(crash *Crash) {
 	g.endProgram(crash)
 	r := g.enter()
-	r.exited = true
+	r.exited = r.exited || r.finisher == g || r.result.Find(Panic) != nil
 	r.leave()
 	g.vanish()
 }
@@ -311,7 +328,7 @@ func (g *G) Alive() int {
 func (g *G) Print(text []byte, stdout bool) (echo bool) {
 	r := g.enter()
 	defer r.leave()
-	if r.printedAt = r.result.Cost; stdout {
+	if r.printedAt, g.changed = r.result.Cost, true; stdout {
 		r.charge(len(text) / 16)
 		g.point(Print)
 		if g.touch(r.stdout, !r.over); !r.over {

@@ -86,6 +86,7 @@ func (m *mutex) admitsReaders() bool { return !m.locked && len(m.writers) == 0 }
 func (m *mutex) give(g *G) {
 	m.real.TryLock()
 	m.locked, m.holder = true, g
+	g.locks++
 	g.acquire(m.unlocked)
 	g.acquire(m.readUnlocked)
 	for _, steps := range m.readSteps {
@@ -97,6 +98,7 @@ func (m *mutex) give(g *G) {
 
 func (m *mutex) share(g *G) {
 	m.readers = append(m.readers, g)
+	g.locks++
 	g.acquire(m.unlocked)
 	g.recordChange(trace.Shared, m.describe)
 }
@@ -171,6 +173,7 @@ func (g *G) unlock(l sync.Locker) (fault string) {
 		return "sync: unlock of unlocked mutex"
 	}
 	m.free()
+	g.locks--
 	m.locked, m.holder, m.unlocked = false, nil, g.releaseInto(m.unlocked)
 	g.recordChange(trace.Released, m.describe)
 	for _, reader := range m.waitingToRead {
@@ -212,6 +215,7 @@ func (g *G) readUnlock(l *sync.RWMutex) (wasLocked bool) {
 	if g.touch(m.lane, i < 0); len(m.readers) == 0 {
 		return false
 	}
+	g.locks--
 	m.readers = slices.Delete(m.readers, max(i, 0), max(i, 0)+1)
 	if m.readUnlocked = g.releaseInto(m.readUnlocked); r.KeepSteps {
 		m.readSteps = append(m.readSteps, r.steps)

@@ -73,7 +73,7 @@ func (g *G) Access(p unsafe.Pointer, size uintptr, writes bool, site *Site) {
 	if r.Trace != nil && site.At != nil {
 		g.Pos = *site.At
 	}
-	g.advanced = g.advanced || writes
+	g.advanced, g.changed = g.advanced || writes, g.changed || writes
 	shared := g.unpreemptible == 0 && r.Strategy.Preempts(g, site.At)
 	if g.Writes = writes; shared {
 		g.point(Access)
@@ -150,22 +150,32 @@ const (
 
 // Atomic comes before an atomic operation on the size bytes at p.
 func (g *G) Atomic(p unsafe.Pointer, size uintptr, use Use, site *Site) {
-	r := g.enter()
-	defer r.leave()
+	defer g.enter().leave()
 	g.point(Atomic)
+	g.useAtom(p, size, use, site)
+}
+
+// Swapped follows a compare-and-swap that has succeeded. Until then it was a Load.
+func (g *G) Swapped(p unsafe.Pointer, size uintptr, site *Site) {
+	defer g.enter().leave()
+	g.useAtom(p, size, Store, site)
+}
+
+func (g *G) useAtom(p unsafe.Pointer, size uintptr, use Use, site *Site) {
+	r := g.run
 	a, writes := recordOf(r, p, "atom", func(o object) *atom { return &atom{object: o} }), use&Store != 0
 	if g.touch(a.lane, writes); use&Load != 0 {
 		g.learn(a.written.clock)
 	}
 	g.access(p, size, access{site: site, writes: writes, atomic: true}, site != nil && r.Strategy.Preempts(nil, site.At))
 	if writes {
-		g.advanced, a.written = true, g.releaseInto(a.written)
+		g.advanced, g.changed, a.written = true, true, g.releaseInto(a.written)
 	}
 }
 
-// misuse checks a rule of a channel or a WaitGroup that Go's race detector
-// words as a race: an operation that writes must be ordered with every other.
-func (g *G) misuse(w *word, writes bool, what string, verb Verb) {
-	at := host.Goroutines.Line()
-	g.check(w, access{site: &Site{At: at, What: what, Verb: verb}, moment: g.moment(), bytes: 1, writes: writes})
+// misuse checks a rule of a channel or a WaitGroup that Go's race detector words as a
+// race: a close must be ordered with each send, and a first Add with each Wait.
+func (g *G) misuse(w *word, what string, verb Verb) {
+	site := &Site{At: host.Goroutines.Line(), What: what, Verb: verb}
+	g.check(w, access{site: site, moment: g.moment(), bytes: 1, writes: verb == Closes || verb == AddsTo, atomic: verb == AddsTo})
 }

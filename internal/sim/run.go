@@ -77,6 +77,7 @@ type Run struct {
 	last     *G // who took the latest step
 	steps    int
 	slice    int // the cost of last's turn so far
+	overtime int // once everyone has ended, the last timer that may be set
 	nextLook int // the cost at which endlessness is next looked for
 	over     bool
 	ended    bool
@@ -102,7 +103,7 @@ type Run struct {
 
 // Execute runs main once. If the user presses Stop, it does not return.
 func Execute(main func(*G), config Config) *Result {
-	r := &Run{Config: config, done: make(chan struct{}), objects: map[objectKey]any{}}
+	r := &Run{Config: config, done: make(chan struct{}), objects: make(map[objectKey]any, 8)}
 	r.result.Cost, r.busyLimit, r.stdout = runCost, firstBusy, r.newLane()
 	r.Limit, r.nextLook = cmp.Or(r.Limit, RunLimit), cmp.Or(r.FirstLook, firstLook)
 	r.Names = r.Names || r.Trace != nil
@@ -179,7 +180,7 @@ func (r *Run) dispatch() {
 			if len(r.ready) == 0 {
 				return
 			}
-		case len(r.ready) == 0 && (len(r.timers) == 0 || r.alive == 0 && r.over):
+		case len(r.ready) == 0 && (len(r.timers) == 0 || r.alive == 0 && r.over && !r.goesIntoOvertime()):
 			r.end()
 		default:
 			if g := r.pick(); g == nil {
@@ -192,6 +193,17 @@ func (r *Run) dispatch() {
 			}
 		}
 	}
+}
+
+// goesIntoOvertime has the timers fire that the program has outrun, since a search
+// must see what they would have done. Those that they set in turn may never end.
+func (r *Run) goesIntoOvertime() bool {
+	const spare = 8
+	if r.overtime == 0 {
+		r.overtime = r.timerIDs + spare
+	}
+	r.result.Partial = r.result.Partial || r.timerIDs > r.overtime
+	return r.timerIDs <= r.overtime
 }
 
 // pick asks the strategy who is next, and begins that one's step.

@@ -11,7 +11,7 @@ type Step struct {
 	G       int
 	Touches []Touch
 	After   []int // the steps without which it could not have been taken, by index
-	Disarms bool  // it stopped a timer or outran one, which so has no step to be swapped with
+	Disarms bool  // it stopped a timer, which so has no step to be swapped with
 }
 
 // A Touch is the use of a lane: a part of something shared. Two steps can be

@@ -14,9 +14,11 @@ import (
 type waitGroup struct {
 	object
 	waiting   lane
+	adding    lane // who makes the first Add decides whether that races with a Wait
 	count     int
 	adds      []addition // that no Done has answered
 	awaited   bool
+	overdrawn bool // a Done may have taken another's Add
 	waiters   []*G
 	done      stamp
 	doneSteps []int
@@ -33,7 +35,7 @@ func (r *Run) groupOf(wg *sync.WaitGroup, count func(*sync.WaitGroup) int) *wait
 	w := recordOf(r, unsafe.Pointer(wg), trace.WaitGroup, func(o object) *waitGroup {
 		first := count(wg)
 		r.undo = append(r.undo, func() { wg.Add(first - count(wg)) })
-		return &waitGroup{object: o, waiting: r.newLane()}
+		return &waitGroup{object: o, waiting: r.newLane(), adding: r.newLane()}
 	})
 	w.count = count(wg)
 	return w
@@ -71,17 +73,19 @@ func (g *G) Add(wg *sync.WaitGroup, delta int, count func(*sync.WaitGroup) int) 
 	if delta >= 0 {
 		g.touch(w.lane, w.awaited)
 		g.touch(w.waiting, false)
+		g.touch(w.adding, w.count == 0)
 		if delta > 0 {
 			w.adds = append(w.adds, addition{g.moment(), delta})
 		}
 		if delta > 0 && w.count == 0 {
-			g.misuse(&w.uses, false, r.names[w.address], AddsTo)
+			g.misuse(&w.uses, r.names[w.address], AddsTo)
 		}
 	} else {
-		answered := delta == -1 && w.answer(g)
+		answered := delta == -1 && !w.overdrawn && w.answer(g)
 		g.touch(w.lane, !answered)
 		if !answered {
 			g.touch(w.waiting, true)
+			w.overdrawn = true
 		}
 		if w.done, change = g.releaseInto(w.done), trace.Done; r.KeepSteps {
 			w.doneSteps = append(w.doneSteps, r.steps)
@@ -116,13 +120,11 @@ func (g *G) Wait(wg *sync.WaitGroup, count func(*sync.WaitGroup) int) {
 	g.point(Wait)
 	w := r.groupOf(wg, count)
 	w.awaited = true
+	g.misuse(&w.uses, r.names[w.address], WaitsFor)
 	if g.touch(w.waiting, true); w.count == 0 {
 		w.admit(g)
 		g.point(Resume)
 		return
-	}
-	if len(w.waiters) == 0 {
-		g.misuse(&w.uses, true, r.names[w.address], WaitsFor)
 	}
 	w.waiters = append(w.waiters, g)
 	g.block(func() trace.Wait { return trace.Wait{Kind: trace.ForJoin, Object: w.describe(r)} })
@@ -254,6 +256,7 @@ func (g *G) poolOf(p *sync.Pool) *pool {
 	g.point(Atomic)
 	found := recordOf(g.run, unsafe.Pointer(p), "pool", func(o object) *pool { return &pool{object: o} })
 	g.touch(found.lane, true)
+	g.changed = true
 	return found
 }
 

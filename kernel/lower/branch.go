@@ -119,9 +119,9 @@ func (f *function) poll(from, head *ssa.BasicBlock) {
 	if calls {
 		poll = f.record.PollCalling
 	}
-	record, kind := f.record, loopKind(head)
-	f.emit("%s()", f.once([4]any{"poll", f.fn, calls, kind}, func() string {
-		return f.instrument(f.export("poll", reflect.ValueOf(poll)), func() any { return record.PollInstrumented(kind) })
+	record, loop := f.record, f.loopAt(head)
+	f.emit("%s()", f.once([4]any{"poll", f.fn, calls, loop}, func() string {
+		return f.instrument(f.export("poll", reflect.ValueOf(poll)), func() any { return record.PollInstrumented(loop) })
 	}))
 	f.emit("}")
 }

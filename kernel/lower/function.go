@@ -26,6 +26,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/loopbook/loopbook/internal/sim"
 	"github.com/loopbook/loopbook/kernel/rt"
 )
 
@@ -41,7 +42,8 @@ type function struct {
 	named     map[ssa.Value]string      // values that live in an enclosing frame
 	folded    map[ssa.Instruction]bool  // written out where they are used
 	appended  map[ssa.Value]ssa.Value   // the only element of an append's slice
-	madeNames map[token.Pos]string      // see madeFor
+	loops     map[*ssa.BasicBlock]*sim.Loop
+	madeNames map[token.Pos]string // see madeFor
 
 	blocks   []*block
 	starts   []*block            // by go/ssa's index
@@ -59,7 +61,7 @@ func (b *build) lowerFunction(fn *ssa.Function) {
 	f := &function{
 		build: b, fn: fn, record: b.functions[fn], at: fn.Pos(), prologue: &prologue{names: map[view]string{}},
 		assigned: map[ssa.Value][]*register{}, named: map[ssa.Value]string{},
-		folded: map[ssa.Instruction]bool{}, appended: map[ssa.Value]ssa.Value{},
+		loops: map[*ssa.BasicBlock]*sim.Loop{}, folded: map[ssa.Instruction]bool{}, appended: map[ssa.Value]ssa.Value{},
 	}
 	fmt.Fprintf(&b.globals, "var %s bool\n", f.record.PollName())
 	for i, free := range fn.FreeVars {

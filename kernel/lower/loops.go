@@ -24,8 +24,10 @@ func loopBlocks(from, head *ssa.BasicBlock) map[*ssa.BasicBlock]bool {
 	return blocks
 }
 
-// loopKind says what the ways out of a loop depend on.
-func loopKind(head *ssa.BasicBlock) sim.Loop {
+func (f *function) loopAt(head *ssa.BasicBlock) *sim.Loop {
+	if f.loops[head] != nil {
+		return f.loops[head]
+	}
 	blocks := map[*ssa.BasicBlock]bool{}
 	for _, from := range head.Preds {
 		if head.Dominates(from) {
@@ -34,19 +36,35 @@ func loopKind(head *ssa.BasicBlock) sim.Loop {
 			}
 		}
 	}
-	if len(blocks) == 0 {
-		return sim.Counted
+	loop := new(sim.Loop)
+	if _, carries := head.Instrs[0].(*ssa.Phi); len(blocks) > 0 { // with goto, a loop may have no head
+		loop.Ends, loop.Stateless = sim.Open, !carries
 	}
-	kind := sim.Open
 	for b := range blocks {
 		if slices.ContainsFunc(b.Succs, func(to *ssa.BasicBlock) bool { return !blocks[to] }) {
-			kind = min(kind, dependence(b.Instrs[len(b.Instrs)-1].(*ssa.If).Cond, blocks))
+			loop.Ends = min(loop.Ends, dependence(b.Instrs[len(b.Instrs)-1].(*ssa.If).Cond, blocks))
 		}
+		loop.Stateless = loop.Stateless && !slices.ContainsFunc(b.Instrs, hasUnseenEffect)
 	}
-	return kind
+	f.loops[head] = loop
+	return loop
 }
 
-func dependence(v ssa.Value, loop map[*ssa.BasicBlock]bool) sim.Loop {
+func hasUnseenEffect(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Store, *ssa.Defer, *ssa.Next:
+		return true
+	case *ssa.Call:
+		obj := calledObject(&instr.Call)
+		if obj == nil || obj.Pkg() == nil {
+			return !callsBuiltin(instr, "len")
+		}
+		return !slices.Contains([]string{"sync", "sync/atomic", "context", "runtime"}, obj.Pkg().Path()) && (!isMain(obj.Pkg()) || instr.Call.IsInvoke())
+	}
+	return false
+}
+
+func dependence(v ssa.Value, loop map[*ssa.BasicBlock]bool) sim.Ending {
 	if instr, ok := v.(ssa.Instruction); !ok || !loop[instr.Block()] {
 		return sim.Open
 	}

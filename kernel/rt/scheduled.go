@@ -152,13 +152,13 @@ func (f *Function) EnterInstrumented() (passOn bool) {
 	if g == nil || f.gone.Load() {
 		return true
 	}
-	t.work(g, callSteps, sim.Counted)
+	t.work(g, callSteps, nil)
 	f.refuseIfStale()
 	return false
 }
 
 // PollInstrumented returns what the instrumented version calls in a loop.
-func (f *Function) PollInstrumented(loop sim.Loop) func() {
+func (f *Function) PollInstrumented(loop *sim.Loop) func() {
 	const steps = 3 // a poll is most of the cost of a short turn
 	return func() {
 		t := currentThread()
@@ -170,7 +170,7 @@ func (f *Function) PollInstrumented(loop sim.Loop) func() {
 	}
 }
 
-func (t *thread) work(g *sim.G, steps int, loop sim.Loop) {
+func (t *thread) work(g *sim.G, steps int, loop *sim.Loop) {
 	g.Work(steps, loop)
 	if limit := stackLimit(); int64(machine.StackInUse()) > limit {
 		t.overflow(limit)

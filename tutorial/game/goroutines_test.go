@@ -86,7 +86,7 @@ func doesAsLabelled(m page.Move) bool {
 func TestAProgramThatOffersNoChoiceAndNeverEnds(t *testing.T) {
 	_, err := ofProgram(func(g *sim.G) {
 		for {
-			g.Work(100, sim.Counted)
+			g.Work(100, nil)
 		}
 	}).Result(nil)
 	if err != errEndless {

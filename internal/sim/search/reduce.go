@@ -52,6 +52,7 @@ type tree struct {
 	depth, step   int
 	previous      *node // of the last step
 	isFree        bool  // the rest of this run is one that has been tried
+	hasSpinner    bool
 	strayed, spun bool
 }
 
@@ -90,13 +91,22 @@ func (s sleeper) conflicts(touches []sim.Touch) bool {
 
 // Next implements [sim.Strategy].
 func (t *tree) Next(r *sim.Run) *sim.G {
-	if t.depth == len(t.path) && !t.isFree {
-		t.extend(r)
+	if t.isFree {
+		return r.Usual()
+	}
+	// A run with an idle turn of a spin-wait is as good as one without. So the spinner is left
+	// where it is: the conflict with whatever it waits for leads to the run in which it comes later.
+	enabled := r.Enabled()
+	if t.hasSpinner = t.hasSpinner || r.Last().Spins; t.hasSpinner {
+		enabled = slices.DeleteFunc(slices.Clone(enabled), func(g *sim.G) bool { return g.Spins })
+	}
+	if t.depth == len(t.path) {
+		t.extend(r, enabled)
 	}
 	if t.isFree {
 		return r.Usual()
 	}
-	n, enabled := t.path[t.depth], r.Enabled()
+	n := t.path[t.depth]
 	i := slices.IndexFunc(enabled, func(g *sim.G) bool { return g.ID == n.chosen })
 	if i < 0 || n.values != 0 || len(enabled) != len(n.enabled) {
 		t.strayed, t.isFree = true, true
@@ -107,8 +117,7 @@ func (t *tree) Next(r *sim.Run) *sim.G {
 }
 
 // extend adds a node for the next step, or sets the run free.
-func (t *tree) extend(r *sim.Run) {
-	enabled := r.Enabled()
+func (t *tree) extend(r *sim.Run, enabled []*sim.G) {
 	if t.step*len(enabled) > largestTable {
 		t.isFree, t.spun = true, true
 		return
@@ -125,7 +134,7 @@ func (t *tree) extend(r *sim.Run) {
 			}
 		}
 	}
-	if n.isAsleep(n.chosen) {
+	if n.isAsleep(n.chosen) || t.hasSpinner && !slices.Contains(n.enabled, n.chosen) {
 		awake := slices.IndexFunc(n.enabled, func(g int) bool { return !n.isAsleep(g) })
 		if t.isFree = awake < 0 || r.Cost() > t.patience; t.isFree {
 			t.spun = t.spun || awake >= 0
@@ -154,7 +163,7 @@ func (t *tree) Choose(_ *sim.G, _ sim.Choice, values int) int {
 
 // advance moves the path to the next branch, and reports whether there is one.
 func (t *tree) advance() bool {
-	t.depth, t.fresh, t.step, t.previous, t.isFree = 0, t.step, 0, nil, false
+	t.depth, t.fresh, t.step, t.previous, t.isFree, t.hasSpinner = 0, t.step, 0, nil, false, false
 	for ; len(t.path) > 0; t.path = t.path[:len(t.path)-1] {
 		n := t.path[len(t.path)-1]
 		if n.values == 0 {

@@ -66,7 +66,7 @@ func (p *sampler) priority(g *sim.G) *float64 {
 func (p *sampler) Next(r *sim.Run) *sim.G {
 	p.step++
 	switch last := r.Last(); {
-	case slices.Contains(p.changes, p.step) || r.Yields() && p.random.IntN(2) == 0:
+	case slices.Contains(p.changes, p.step) || last.Spins || r.Yields() && p.random.IntN(2) == 0:
 		p.lowest--
 		*p.priority(last) = p.lowest
 	case last.ID == sim.ClockID || p.lastOp != sim.Resume && p.lastOp != sim.Start && p.random.Float64() < p.redraws:

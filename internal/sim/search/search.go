@@ -17,7 +17,7 @@ import (
 // The default budget. A search ends when either part is spent.
 const (
 	DefaultSchedules = 10_000
-	DefaultCost      = 60_000_000
+	DefaultCost      = 40_000_000
 )
 
 const (

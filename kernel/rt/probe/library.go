@@ -48,6 +48,9 @@ func Func(fullName string, plain any) any {
 		dot = strings.LastIndexByte(receiver, '.')
 		f.path, f.receiver = receiver[:max(dot, 0)], receiver[dot+1:]
 	}
+	if wrapped := f.direct(models[fullName], plain); wrapped != nil {
+		return wrapped
+	}
 	direct := reflect.ValueOf(plain).Call
 	if f.signature.IsVariadic() {
 		direct = reflect.ValueOf(plain).CallSlice
@@ -124,31 +127,6 @@ func (f function) pipes(inner call) call {
 			if mayHoldPipe(f.signature.In(i)) {
 				args[i] = withStandIns(arg)
 			}
-		}
-	})
-}
-
-func (f function) atomic(inner call) call {
-	isMap := f.path == "sync" && f.receiver == "Map"
-	if f.path != "sync/atomic" && !isMap {
-		return nil
-	}
-	use, size := sim.Update, f.signature.In(0).Elem().Size()
-	if f.startsWith("Load") && !f.startsWith("LoadOr", "LoadAnd") {
-		use = sim.Load
-	} else if f.startsWith("Store") {
-		use = sim.Store
-	}
-	return before(inner, func(g *sim.G, args []reflect.Value) {
-		switch {
-		case args[0].IsNil():
-		case isMap:
-			g.Atomic(args[0].UnsafePointer(), 0, use, nil)
-			if len(args) > 1 {
-				g.NoteKey(args[1])
-			}
-		default:
-			g.Atomic(args[0].UnsafePointer(), size, use, here(0))
 		}
 	})
 }
