@@ -89,6 +89,7 @@ classroom: build hub-env ## Run 30 learners at once on a real JupyterHub (ARGS='
 
 conformance: ## Run the Go toolchain's own test programs as cells
 	$(GO) run ./internal/conformance $(ARGS)
+	$(if $(ARGS),,$(GO) test ./notebooks -run CourseExports -v -export)
 
 conformance-quick: ## Compare 50 generated notebooks with the compiler
 	$(GO) run ./internal/conformance -v -n 50 generated

@@ -21,6 +21,7 @@ type cells struct {
 	trivial, print, lines, busy, fatal string
 	pingPong                           string
 	declare                            string // %[1]d is the cell's number
+	compiled                           string // %d makes it new to the build cache
 	prefix                             string // of some of the declared names
 	python                             string // a trivial cell of Python
 }
@@ -53,9 +54,13 @@ async def pong():
 _ = await asyncio.gather(ping(), pong())`,
 }
 
+// compiledCell is in gonb's form.
+const compiledCell = "import \"fmt\"\n%%%%\nfmt.Println(%d)"
+
 func loopbookCells() cells {
 	c := goCells
 	c.python = "%%python\n" + pythonCells.python
+	c.compiled = "%%%%compiled\n" + compiledCell
 	c.busy = "for {}"
 	c.fatal = "new(sync.Mutex).Unlock()"
 	c.pingPong = `func ping(t *loop.Task) error {
@@ -120,6 +125,9 @@ func findSubjects(alone bool, more []string) ([]*subject, error) {
 		s := &subject{name: cmp.Or(titles[name], name), argv: spec.Argv, cells: cells{trivial: "1 + 1"}}
 		if known, ok := map[string]cells{"go": goCells, "python": pythonCells}[spec.Language]; ok {
 			s.cells = known
+		}
+		if name == "gonb" {
+			s.cells.compiled = compiledCell
 		}
 		for variable, value := range spec.Env {
 			s.env = append(s.env, variable+"="+os.ExpandEnv(value))

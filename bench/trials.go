@@ -36,6 +36,12 @@ var trials = []trial{
 			return append([]float64{first, milliseconds(time.Since(s.kernel.Started))}, repeated(200)(s, cell)...)
 		}},
 	{"print", 3, [][2]string{{"Cell that prints a line", "ms"}}, func(c cells) string { return c.print }, repeated(200)},
+	{"compiled", 3, [][2]string{{"Compiled cell, edited and run", "ms"}}, func(c cells) string { return c.compiled },
+		func(s *session, cell string) []float64 {
+			edited := func() float64 { return s.run(fmt.Sprintf(cell, time.Now().UnixNano())) }
+			edited() // this one may have to fill the build cache
+			return []float64{s.median(15, edited)}
+		}},
 	{"ping-pong", 3, [][2]string{{"Ping-pong cell, re-run", "ms"}}, func(c cells) string { return c.pingPong }, repeated(200)},
 	{"lines", 1, [][2]string{{"100,000 printed lines", "ms"}}, func(c cells) string { return c.lines }, repeated(5)},
 	{"completion", 1, [][2]string{{"Completion at 500 cells", "ms"}}, func(c cells) string { return c.declare }, completion},

@@ -9,7 +9,6 @@ import (
 	"go/types"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,9 +17,7 @@ import (
 	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/cell"
 	"github.com/loopbook/loopbook/kernel/export"
-	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/kernel/rt"
-	"github.com/loopbook/loopbook/tutorial/folder"
 )
 
 // A SavedCell is a cell of a notebook's file.
@@ -94,7 +91,7 @@ func (e *exporting) addCell(saved SavedCell) {
 		return
 	}
 	code, lines := e.session.withoutCommands(injected)
-	isCompiled := false
+	isCompiled, obstacle := false, ""
 	for _, line := range lines {
 		known := commandNamed(line.Name)
 		if known == nil {
@@ -108,6 +105,8 @@ func (e *exporting) addCell(saved SavedCell) {
 			return
 		case compiledCommand:
 			isCompiled = true
+		case showCommand, exploreCommand, playCommand:
+			obstacle = usesSched
 		case "%%", "%exec", "%args":
 			c := &call{Command: line, session: e.session}
 			_, _ = known.do(c) // with a bad argument the cell has none
@@ -123,7 +122,7 @@ func (e *exporting) addCell(saved SavedCell) {
 			e.leaveOut(from, "this line is left out, as it is not Go: %s", from.text[line.Start:line.End])
 		}
 	}
-	e.addGo(code, saved, isCompiled)
+	e.addGo(code, saved, isCompiled, obstacle)
 }
 
 func (e *exporting) remove(from *origin, names string) {
@@ -136,7 +135,8 @@ func (e *exporting) remove(from *origin, names string) {
 	e.refresh(c)
 }
 
-func (e *exporting) addGo(code *origin, saved SavedCell, isCompiled bool) {
+// addGo enters a cell's declarations, and its statements unless something says why not.
+func (e *exporting) addGo(code *origin, saved SavedCell, isCompiled bool, why string) {
 	c := e.session.newChange(code)
 	defer c.release()
 	declarations, problems := e.settle(c, isCompiled)
@@ -150,11 +150,11 @@ func (e *exporting) addGo(code *origin, saved SavedCell, isCompiled bool) {
 	k := e.newCopying(c)
 	e.usesFlags = e.usesFlags || strings.Contains(code.text, "flag.")
 	k.parsesFlags = e.usesFlags
-	statements, why := k.addCell(declarations), ""
+	statements := k.addCell(declarations)
 	if isCompiled {
-		why = c.obstacle(declarations)
+		why = cmp.Or(why, c.obstacle(declarations))
 	} else {
-		why = e.commit(c, declarations)
+		why = cmp.Or(why, e.commit(c, declarations))
 	}
 	if saved.Failure == string(rt.Fatal) || saved.Failure == string(rt.Interrupted) || saved.Failure == string(rt.Exited) {
 		why = cmp.Or(why, fmt.Sprintf("its last run ended in %q, and the program would get no further", saved.Failure))
@@ -167,6 +167,9 @@ func (e *exporting) addGo(code *origin, saved SavedCell, isCompiled bool) {
 		}
 		e.leaveOut(code, "left out, as %s", why)
 		statements = constant("")
+	}
+	if e.notices != nil && cell.TutorialCalls(code.text, "Progress") != nil {
+		e.notice(code, "tutorial.Progress does not know of the exercises that are left out")
 	}
 	e.addCall(code, statements, saved.MayFail || saved.Failure != "")
 }
@@ -273,40 +276,6 @@ func (s *Session) usedBy(keys []string) (all []*declaration) {
 		}
 	}
 	return all
-}
-
-// obstacle says why the cell can run only in a notebook, or returns "".
-func (c *change) obstacle(declarations []*declaration) (why string) {
-	pieces := slices.Clone(c.ownPieces())
-	for _, d := range declarations {
-		if d.variable == nil {
-			pieces = append(pieces, d.piece)
-		}
-	}
-	for _, p := range pieces {
-		why = cmp.Or(why, c.obstacleIn(p, nil))
-	}
-	return why
-}
-
-func (c *change) obstacleIn(p *piece, sealed []string) string {
-	for node := range ast.Preorder(p.declaration()) {
-		name, _ := node.(*ast.Ident)
-		switch f, _ := c.checked.info.Uses[name].(*types.Func); {
-		case f == nil || f.Pkg() == nil || !packages.IsOurs(f.Pkg().Path()) || f.Signature().Recv() != nil:
-		case f.Pkg().Name() == "sched":
-			return "it uses package sched, which exists only in cells"
-		case f.Pkg().Name() == "tutorial" && f.Name() == "Python":
-			return "it needs the run of a Python cell"
-		}
-	}
-	folders := os.DirFS(filepath.Join(c.session.folder, folder.Parent))
-	for _, id := range exercisesIn(p.text) {
-		if slices.Contains(sealed, id) || folder.Exists(folders, id) {
-			return fmt.Sprintf("the exercise %s exists only in the notebook", id)
-		}
-	}
-	return ""
 }
 
 // addCall writes the function that runs a cell, and its call in main.

@@ -115,8 +115,12 @@ func runTestLine(c *call, code *origin) Outcome {
 	if len(found) == 0 {
 		return Outcome{Failure: plainFailure("error", "no cell has declared a test. Write one as: func TestName(t *testing.T) { ... }")}
 	}
-	if !flags.race {
+	switch {
+	case flags.race:
+	case found["Test"] != nil || found["Example"] != nil || found["Fuzz"] != nil:
 		outcome.Failure = s.interpretTests(from, flags, found)
+	case flags.bench == "":
+		rt.Warn("no tests to run. For the benchmarks, write: %test -bench .")
 	}
 	if outcome.Failure == nil && (flags.race || flags.bench != "") {
 		outcome.Failure = s.compileTests(from, flags, found)
@@ -158,8 +162,6 @@ func (s *Session) interpretTests(from *origin, flags testFlags, found map[string
 	case failure != nil && (!report.Over || failure.Message != "exit status 0"): // TestMain may end so
 		return failure
 	case flags.bench != "":
-	case report.Ran == 0 && found["Benchmark"] != nil:
-		rt.Warn("no tests to run. For the benchmarks, write: %test -bench .")
 	case report.Ran == 0:
 		rt.Warn("no tests to run")
 	default:
