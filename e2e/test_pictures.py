@@ -211,3 +211,42 @@ def test_on_a_slide_a_picture_is_as_large_as_the_prose_and_gives_the_keys_back(p
     part("next").click()
     press(show, Keys.ESCAPE, Keys.ARROW_RIGHT)
     wait_for(lambda: show.position() == 3, "the slides to have the keys again")
+
+
+KITCHEN = """
+func kitchen() {
+	var pan, knife sync.Mutex
+	ann := func() { pan.Lock(); knife.Lock(); knife.Unlock(); pan.Unlock() }
+	go ann()
+	knife.Lock()
+	pan.Lock()
+	fmt.Println("<b>served</b>")
+	pan.Unlock()
+	knife.Unlock()
+}
+sched.Play(kitchen)
+"""
+
+
+def test_a_game_is_played_by_clicking(lab, tmp_path):
+    lab.open(write_notebook(tmp_path / "game.ipynb", KITCHEN, ""))
+    lab.run_cell(0)
+    game = lab.find(".loopbook-game").shadow_root
+
+    def click(*labels):
+        for label in labels:
+            game.find_element(By.CSS_SELECTOR, f'button[name="{label}"]').click()
+
+    def text(name):
+        return game.find_element(By.CSS_SELECTOR, "." + name).get_attribute("innerText")
+
+    click("Let main lock", "Let main lock", "Let main print")
+    assert "<b>served</b>" in text("output")
+    assert "pan: held by main" in text("shared")
+    click("‹ Undo", "‹ Undo", "Let ann lock", "Let ann lock")
+    assert "main → ann → main" in text("news")
+    assert text("output") == ""
+
+    lab.set_source(1, f'tutorial.Check("halt-the-kitchen", kitchen, "{text("made")}")')
+    lab.run_cell(1)
+    assert "Passed" in lab.output(1)

@@ -31,6 +31,10 @@ var tryIts = map[string]func(*learner, notebook){
 		l.expect(n.edited(l.t, "explore-the-office"), "")
 		l.expect(n.edited(l.t, "replay-the-failure"), "", "No schedule fails")
 	},
+	"try-a-buffer": func(l *learner, n notebook) {
+		l.expect(n.edited(l.t, "impatient", "make(chan string)", "make(chan string, 1)"), "")
+		l.expect("fmt.Println("+n.edited(l.t, "explore-impatient")+")", "", "No schedule has")
+	},
 	"try-a-kill": func(l *learner, n notebook) {
 		l.expect(n.edited(l.t, "forget-the-parcel"), "")
 		l.killAfterPaying(n)

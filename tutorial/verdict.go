@@ -3,6 +3,7 @@ package tutorial
 import (
 	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/internal/phrase"
+	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
 
@@ -43,6 +44,7 @@ type verdict struct {
 	summary string
 	guess   string       // for the board, if one could be read
 	cause   report.Cause // for the board
+	run     *loop.Trace  // is drawn under the card
 	card
 }
 
@@ -70,12 +72,18 @@ func verdictOn(found trial.Report) verdict {
 		if found.Cases > 1 {
 			v = passed("Right in all %d cases.", found.Cases)
 		}
+		if found.Schedules > 1 {
+			v.say("The check tried %s schedules.", phrase.Number(found.Schedules))
+		}
 		for _, remark := range found.Remarks {
 			v.say("Worth knowing: %s", remark)
 		}
 		return v
 	}
 
+	if f.Unanswered {
+		return undone("%s", f.Problem)
+	}
 	v := failed("%s", f.Problem)
 	if f.Input != "" {
 		v = failed("Tried %s. %s", f.Input, f.Problem)
@@ -94,6 +102,9 @@ func verdictOn(found trial.Report) verdict {
 		v.say("Printed during the check:")
 		v.listing(firstLines(found.Printed, 12))
 	}
+	if v.run = f.Run; v.run != nil {
+		v.say("The picture below shows that run.")
+	}
 	return v
 }
 
@@ -106,4 +117,7 @@ func (v verdict) show(e Exercise) {
 	v.card.show(map[string]any{
 		verdictMIME: map[string]any{"exercise": e.ID, "status": string(v.status), "message": v.summary},
 	})
+	if v.run != nil {
+		Draw(v.run)
+	}
 }

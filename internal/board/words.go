@@ -153,6 +153,10 @@ func causeText(c report.Cause) string {
 		return say("The answer panics, or raises an exception.")
 	case report.Deadlocked:
 		return say("The answer deadlocks.")
+	case report.Raced:
+		return say("The answer has a data race.")
+	case report.Leaked:
+		return say("The answer leaks a goroutine.")
 	case report.Endless:
 		return say("The answer does not end.")
 	case report.WrongType:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 )
 
@@ -85,6 +86,9 @@ func (c *channel) describe(r *Run) trace.Object {
 	}
 	o := r.describe(&c.object)
 	o.Level, o.Capacity, o.Closed = c.real.Len(), c.real.Cap(), c.closed
+	if o.Name == "" && c.timer != nil {
+		o.Name = "Timer(" + phrase.Duration(c.timer.length) + ")"
+	}
 	return o
 }
 

@@ -52,20 +52,20 @@ func (r *Run) name(address unsafe.Pointer, name string) {
 	if r.names == nil {
 		r.names, r.namesakes = map[unsafe.Pointer]string{}, map[string]int{}
 	}
-	if r.names[address] == "" {
-		r.names[address] = name
+	if r.names[address] != "" || name == "" {
+		return
 	}
+	// One line may make several. They are numbered here, so that a picture and a report agree.
+	if r.namesakes[name]++; r.namesakes[name] > 1 {
+		name = fmt.Sprint(name, " #", r.namesakes[name])
+	}
+	r.names[address] = name
 }
 
 func (r *Run) describe(o *object) trace.Object {
 	if o.id == 0 {
 		r.objectIDs++
 		o.id = r.objectIDs
-		if name := r.names[o.address]; name != "" && o.kind != trace.Variable { // one line may have made several
-			if r.namesakes[name]++; r.namesakes[name] > 1 {
-				r.names[o.address] = fmt.Sprint(name, " #", r.namesakes[name])
-			}
-		}
 	}
 	return trace.Object{Kind: o.kind, ID: o.id, Name: r.names[o.address]}
 }

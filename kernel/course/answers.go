@@ -140,7 +140,7 @@ func (p *page) proveCode(ctx context.Context, e folder.Exercise) []Finding {
 			}
 		}
 	}
-	if tried > 0 && tally.Failed == 0 {
+	if tried > len(e.Solutions) && tally.Failed == 0 {
 		found.add(Warning, "%s: no mutant was caught, so the check has not been tested", e.ID)
 	}
 	found.add(Detail, "%s: right answers %d, wrong answers %d, mutants caught %d, equivalent %d.", e.ID, len(e.Solutions), len(e.Mistakes), tally.Failed, tally.Equivalent)

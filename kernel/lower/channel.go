@@ -22,9 +22,13 @@ import (
 
 func (f *function) lowerGo(instr *ssa.Go) {
 	f.mark()
-	name := f.bind(nil, "go", &instr.Call, f.zero(wordLayout), func(_ unsafe.Pointer, call func()) { rt.Go(call) })
+	var label string // a literal that is called where it stands carries none of its own
+	if callee := instr.Call.StaticCallee(); callee != nil && callee.Parent() != nil {
+		label = f.variableOf(callee)
+	}
+	name := f.bind(label, "go", &instr.Call, f.zero(wordLayout), func(_ unsafe.Pointer, call func()) { rt.Go(call) })
 	as := f.values[name].Type()
-	f.instrumented[name] = func() reflect.Value { return reflect.MakeFunc(as, probe.Go) }
+	f.instrumented[name] = func() reflect.Value { return reflect.MakeFunc(as, probe.Go(label)) }
 }
 
 func (f *function) channelOf(v ssa.Value) rt.Channel {

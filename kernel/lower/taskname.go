@@ -10,11 +10,8 @@ import (
 // closureName is what a task that runs the literal is called: the variable that
 // it, or the nearest literal around it, is assigned to, or else the function that it is in.
 func (b *build) closureName(fn *ssa.Function) string {
-	if b.literalVariables == nil {
-		b.literalVariables = literalVariables(b.Files, b.Info)
-	}
 	for literal := fn; literal.Parent() != nil && mayBeTraced(fn.Signature); literal = literal.Parent() {
-		if name := b.literalVariables[literal.Syntax()]; name != "" {
+		if name := b.variableOf(literal); name != "" {
 			return name
 		}
 	}
@@ -22,6 +19,14 @@ func (b *build) closureName(fn *ssa.Function) string {
 		return name
 	}
 	return ""
+}
+
+// variableOf returns the variable that a literal is assigned to, or "".
+func (b *build) variableOf(literal *ssa.Function) string {
+	if b.literalVariables == nil {
+		b.literalVariables = literalVariables(b.Files, b.Info)
+	}
+	return b.literalVariables[literal.Syntax()]
 }
 
 // mayBeTraced reports whether a function could be a coroutine or a callback.

@@ -3,26 +3,35 @@
 package exercises
 
 import (
+	addupsafely "github.com/loopbook/loopbook/tutorial/exercises/add-up-safely"
 	askeveryshop "github.com/loopbook/loopbook/tutorial/exercises/ask-every-shop"
 	awaitacallback "github.com/loopbook/loopbook/tutorial/exercises/await-a-callback"
 	awaittoyield "github.com/loopbook/loopbook/tutorial/exercises/await-to-yield"
 	breakfast "github.com/loopbook/loopbook/tutorial/exercises/breakfast"
 	buildawait "github.com/loopbook/loopbook/tutorial/exercises/build-await"
 	chargeonce "github.com/loopbook/loopbook/tutorial/exercises/charge-once"
+	cutitshort "github.com/loopbook/loopbook/tutorial/exercises/cut-it-short"
 	doublewakeup "github.com/loopbook/loopbook/tutorial/exercises/double-wake-up"
 	firstanswer "github.com/loopbook/loopbook/tutorial/exercises/first-answer"
+	haltthekitchen "github.com/loopbook/loopbook/tutorial/exercises/halt-the-kitchen"
+	lockinorder "github.com/loopbook/loopbook/tutorial/exercises/lock-in-order"
 	lockit "github.com/loopbook/loopbook/tutorial/exercises/lock-it"
+	loseadeposit "github.com/loopbook/loopbook/tutorial/exercises/lose-a-deposit"
 	loseanupdate "github.com/loopbook/loopbook/tutorial/exercises/lose-an-update"
+	numberthesteps "github.com/loopbook/loopbook/tutorial/exercises/number-the-steps"
 	readyqueue "github.com/loopbook/loopbook/tutorial/exercises/ready-queue"
 	replayorrun "github.com/loopbook/loopbook/tutorial/exercises/replay-or-run"
 	sameticket "github.com/loopbook/loopbook/tutorial/exercises/same-ticket"
 	sharetheorders "github.com/loopbook/loopbook/tutorial/exercises/share-the-orders"
 	stepid "github.com/loopbook/loopbook/tutorial/exercises/step-id"
 	stocktheshelf "github.com/loopbook/loopbook/tutorial/exercises/stock-the-shelf"
+	stoptheleak "github.com/loopbook/loopbook/tutorial/exercises/stop-the-leak"
 	swallowedcancel "github.com/loopbook/loopbook/tutorial/exercises/swallowed-cancel"
 	swapresults "github.com/loopbook/loopbook/tutorial/exercises/swap-results"
 	timers "github.com/loopbook/loopbook/tutorial/exercises/timers"
+	waitforall "github.com/loopbook/loopbook/tutorial/exercises/wait-for-all"
 	waiterhandoff "github.com/loopbook/loopbook/tutorial/exercises/waiter-hand-off"
+	workerpool "github.com/loopbook/loopbook/tutorial/exercises/worker-pool"
 	yieldtoawait "github.com/loopbook/loopbook/tutorial/exercises/yield-to-await"
 )
 
@@ -73,4 +82,16 @@ var Course = []Entry{
 	{"05-crash-and-replay", "swap-results", swapresults.Check},
 	{"05-crash-and-replay", "worst-moment", nil},
 	{"05-crash-and-replay", "charge-once", chargeonce.Check},
+	{"06-goroutines-and-channels", "wait-for-all", waitforall.Check},
+	{"06-goroutines-and-channels", "who-starts", nil},
+	{"06-goroutines-and-channels", "lose-a-deposit", loseadeposit.Check},
+	{"06-goroutines-and-channels", "add-up-safely", addupsafely.Check},
+	{"06-goroutines-and-channels", "number-the-steps", numberthesteps.Check},
+	{"06-goroutines-and-channels", "sent-or-got", nil},
+	{"06-goroutines-and-channels", "cut-it-short", cutitshort.Check},
+	{"06-goroutines-and-channels", "stop-the-leak", stoptheleak.Check},
+	{"06-goroutines-and-channels", "halt-the-kitchen", haltthekitchen.Check},
+	{"06-goroutines-and-channels", "lock-in-order", lockinorder.Check},
+	{"06-goroutines-and-channels", "worker-pool", workerpool.Check},
+	{"06-goroutines-and-channels", "loop-or-goroutines", nil},
 }

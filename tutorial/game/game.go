@@ -9,8 +9,6 @@ package game
 import (
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/host"
@@ -92,14 +90,6 @@ func (p *position) repeats(later *position) bool {
 	return len(later.events) >= len(p.events) && slices.EqualFunc(p.events, later.events[:len(p.events)], func(a, b trace.Event) bool {
 		return a.Kind == b.Kind && a.Task == b.Task && (a.Kind != trace.Printed || a.Text == b.Text)
 	})
-}
-
-func notation(moves []int) string {
-	numbers := make([]string, len(moves))
-	for i, m := range moves {
-		numbers[i] = strconv.Itoa(m)
-	}
-	return strings.Join(numbers, ", ")
 }
 
 func overran(err error) error {

@@ -125,6 +125,10 @@ func (p *player) Next(r *sim.Run) *sim.G {
 	if i := slices.IndexFunc(enabled, isUnnoticed); i >= 0 {
 		return enabled[i]
 	}
+	// So main starts all of a WaitGroup's goroutines before the first move, unless one is about to wait.
+	if main := enabled[0]; main.ID == sim.MainID && main.Op == sim.Count && !slices.ContainsFunc(enabled, func(g *sim.G) bool { return g.Op == sim.Wait }) {
+		return main
+	}
 	if r.ClockIsDue() || len(enabled) == 1 {
 		return enabled[len(enabled)-1]
 	}

@@ -55,10 +55,10 @@ func TestAPageShowsWhatItsMovesReallyDo(t *testing.T) {
 				if !doesAsLabelled(shown) {
 					t.Fatalf("seed %d, after %v: %q brings about %q", seed, moves, shown.Label, shown.Said)
 				}
-				if earlier := reachedBy[shown.To]; earlier != "" && earlier != notation(moves) {
+				if earlier := reachedBy[shown.To]; earlier != "" && earlier != fmt.Sprint(moves) {
 					merged++
 				}
-				reachedBy[shown.To] = notation(moves)
+				reachedBy[shown.To] = fmt.Sprint(moves)
 			}
 		}
 	}

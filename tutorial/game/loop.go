@@ -71,7 +71,7 @@ func (r loopRun) position() (*position, error) {
 // record returns a position with no moves yet.
 func (r loopRun) record() (*position, error) {
 	recording := new(trace.Trace)
-	var heard io.Writer = io.Discard // a notebook tells the recording itself
+	heard := io.Discard // a notebook tells the recording itself
 	if !host.Present() {
 		heard = trace.Late(recording)
 	}

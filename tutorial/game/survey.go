@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/tutorial/display"
@@ -134,7 +135,8 @@ func (p *position) fullKey() uint64 {
 		e := &p.events[i]
 		for _, w := range append([]trace.Wait{{Object: e.Object}, e.Wait}, e.Wait.Cases...) {
 			if o := w.Object; !met[o.ID] {
-				met[o.ID], objects[o.Name] = true, fmt.Appendln(objects[o.Name], e.Task, e.Pos.Line)
+				name, _, _ := strings.Cut(o.Name, " #")
+				met[o.ID], objects[name] = true, fmt.Appendln(objects[name], o.Name, e.Task, e.Pos.Line)
 			}
 		}
 		switch e.Kind {

@@ -11,6 +11,7 @@
 package trial
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/internal/phrase"
+	"github.com/loopbook/loopbook/internal/sim"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/loop/durable"
 )
@@ -33,6 +35,7 @@ type Trial struct {
 	input   string
 	suspect string
 	stores  []*durable.Store
+	began   time.Time // of the run that is being explored
 }
 
 // An Outcome is what [Trial.Run] saw.
@@ -165,6 +168,9 @@ func (tr *Trial) NewStore() *durable.Store {
 }
 
 func (tr *Trial) end(f Failure) {
+	if g := sim.Current(); g != nil {
+		tr.endRun(g, f)
+	}
 	tr.record(f)
 	panic(errCheckEnded)
 }
@@ -180,7 +186,7 @@ func (tr *Trial) record(f Failure) {
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
 	if tr.report.Failure == nil {
-		f.Input, f.Cause = tr.input, tr.suspect
+		f.Input, f.Cause = tr.input, cmp.Or(f.Cause, tr.suspect)
 		tr.report.Failure = &f
 	}
 }

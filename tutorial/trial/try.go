@@ -21,10 +21,11 @@ const StepsVariable = "LOOPBOOK_CHECK_STEPS"
 
 // A Report is what a check found.
 type Report struct {
-	Cases   int
-	Remarks []string
-	Failure *Failure // nil if the answer passed
-	Printed string
+	Cases     int
+	Schedules int // of goroutines, in all cases
+	Remarks   []string
+	Failure   *Failure // nil if the answer passed
+	Printed   string
 }
 
 // A Failure is the first thing that a check found wrong.
@@ -34,6 +35,8 @@ type Failure struct {
 	Difference *Difference // from [Trial.Equal]
 	Detail     string      // the lines of a panic, a deadlock or a hang
 	Cause      string      // from [Trial.Suspect]
+	Run        *loop.Trace // of the schedule on which it was found, if goroutines were explored
+	Unanswered bool        // there was nothing to judge yet
 
 	// Kind and Words tell the problem with none of the answer's values, for an instructor's board.
 	Kind  string

@@ -91,6 +91,8 @@ const (
 	LostError  = "lost-error"
 	Panicked   = "panic"
 	Deadlocked = "deadlock"
+	Raced      = "race"
+	Leaked     = "leak"
 	Endless    = "endless"
 	WrongType  = "type"
 	BrokenCell = "cell"

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"reflect"
 	"unsafe"
 
@@ -10,15 +11,18 @@ import (
 	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
-// Go is the go statement, given a word that it ignores, the function and its arguments.
-func Go(args []reflect.Value) []reflect.Value {
-	call := rt.Bind(args[1], args[2:])
-	if g := sim.Current(); g != nil {
-		g.Go(host.Code.FuncName(args[1].Interface()), func(*sim.G) { call() })
-	} else {
-		rt.Go(call)
+// Go returns the go statement, which is given a word that it ignores, the function
+// and its arguments. With no name, the goroutine takes the function's.
+func Go(name string) func([]reflect.Value) []reflect.Value {
+	return func(args []reflect.Value) []reflect.Value {
+		call := rt.Bind(args[1], args[2:])
+		if g := sim.Current(); g != nil {
+			g.Go(cmp.Or(name, host.Code.FuncName(args[1].Interface())), func(*sim.G) { call() })
+		} else {
+			rt.Go(call)
+		}
+		return nil
 	}
-	return nil
 }
 
 // A Channel is [rt.Channel] for a run.

@@ -10,7 +10,7 @@ function (output, data) {
     button { font: inherit; color: inherit; background: var(--tint); border: 1px solid var(--line); border-radius: 5px; padding: .1em .6em; cursor: pointer }
     button:disabled { opacity: .45; cursor: default }
     .move { background: #1a6fc4; border-color: #1a6fc4; color: #fff }
-    .cards, .panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(15em, 1fr)); gap: .4em; margin: .4em 0 }
+    .cards, .panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(var(--card, 15em), 100%), 1fr)); gap: .4em; margin: .4em 0 }
     section { background: var(--tint); border-radius: 6px; padding: .3em .6em }
     .card .bar { min-height: 1.8em; margin: .1em 0 }
     .status { min-height: 1.35em }
@@ -40,6 +40,8 @@ function (output, data) {
   host.attachShadow({ mode: "open" }).append(make("style", {}, style), board, news, footer);
   // JupyterLab would take Enter and Space for itself.
   host.dataset.lmSuppressShortcuts = "true";
+  // Long lines get two cards to a row.
+  if (Object.values(data.listings).flat().some(line => texts[line].length > 40)) board.style.setProperty("--card", "24em");
   let made = data.made ?? [];
 
   // Returns the last position that is known on the way of the moves, and the last move.

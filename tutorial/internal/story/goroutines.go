@@ -16,7 +16,25 @@ const maxJoinedDeeds = 4
 func (n *narrator) goesOn(e *trace.Event) bool {
 	b := n.last()
 	return n.goroutines && b.actor == e.Task && b.last != nil && b.last.Wait.Kind == trace.ForTurn &&
-		!b.complete && len(b.deeds) < maxJoinedDeeds && (b.from >= n.boundary || n.event < n.boundary)
+		(b.from >= n.boundary || n.event < n.boundary) && (!b.complete && len(b.deeds) < maxJoinedDeeds || n.onlyStops())
+}
+
+// onlyStops reports whether the turn that begins has nothing to draw, and ends in a wait or for good.
+func (n *narrator) onlyStops() bool {
+	for _, e := range n.events[n.event+1:] {
+		switch e.Kind {
+		case trace.TaskPaused, trace.TaskFinished:
+			return e.Wait.Kind != trace.ForTurn && !e.Failed
+		case trace.TimerSet, trace.TaskWoken:
+		case trace.ObjectChanged:
+			if e.Object.Kind != trace.WaitGroup {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 // share hears of a channel, a lock or a variable. A change that the picture

@@ -394,7 +394,7 @@ var goroutineDeeds = []*goroutineForm{
 		r.mark("%s ← %s", w[1], w[0])
 		return !r.overflows(w[1]) && r.doesPlain("send", w[1], number(w[0]))
 	}),
-	tells(`(\w+) was waiting, and receives it`, func(r *reader, w []string) bool {
+	tells(`It hands that to (\w+), which was waiting`, func(r *reader, w []string) bool {
 		channel, value, _ := strings.Cut(r.marks[len(r.marks)-1], " ← ")
 		r.arrow(w[0], true, false)
 		return r.waitsTo(w[0], "receive", channel) && r.take(channel) == number(value) && r.does(w[0], "receive", channel, 0, storytest.Return{Value: number(value)})
@@ -450,7 +450,7 @@ var goroutineDeeds = []*goroutineForm{
 		return op.Polls && blocked && r.returns[op].Case == 0
 	}),
 	tells(`It locks (\w+)`, func(r *reader, w []string) bool { return r.locks(r.me, w[0]) }),
-	tells(`(\w+) now holds (\w+)`, func(r *reader, w []string) bool { return r.goroutines[w[0]].waits == w[1] && r.locks(w[0], w[1]) }),
+	tells(`It hands (\w+) on to (\w+)`, func(r *reader, w []string) bool { return r.goroutines[w[1]].waits == w[0] && r.locks(w[1], w[0]) }),
 	tells(`It unlocks (\w+)`, func(r *reader, w []string) bool {
 		defer delete(r.holders, w[0])
 		return r.holders[w[0]] == r.me && r.doesPlain("unlock", w[0], 0)

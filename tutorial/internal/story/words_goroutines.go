@@ -125,17 +125,18 @@ func (w wording) goroutineWait(wait trace.Wait) string {
 }
 
 func (w wording) goroutineWaitInBrief(wait trace.Wait) string {
-	switch {
-	case wait.Kind == trace.ForSelect:
+	switch wait.Kind {
+	case trace.ForSelect:
 		return "select"
-	case wait.Kind == trace.ForValue:
+	case trace.ForValue:
 		return say("to receive")
-	case wait.Kind == trace.ForRoom:
+	case trace.ForRoom:
 		return say("to send")
-	case wait.Kind == trace.ForJoin:
+	case trace.ForJoin:
 		return "Wait"
+	default:
+		return w.wait(wait, nil, "")
 	}
-	return w.wait(wait, nil, "")
 }
 
 func valueOf(e *trace.Event) string { return cmp.Or(tidy(e.Value, valueWidth), say("a value")) }
@@ -147,9 +148,9 @@ func (w wording) goroutineChange(b *beat, d deed) string {
 	case kind == trace.Channel:
 		return w.channelChange(d, own)
 	case !own && e.Change == trace.Acquired:
-		return say("%s now holds %s.", w.name(e.Task), object)
+		return say("It hands %s on to %s.", object, w.name(e.Task))
 	case !own && e.Change == trace.Shared:
-		return say("%s now holds %s for reading.", w.name(e.Task), object)
+		return say("It lets %s lock %s for reading.", w.name(e.Task), object)
 	case !own:
 		return ""
 	case kind == trace.Variable && e.Value == "" && e.Change == trace.Got:
@@ -185,7 +186,7 @@ func (w wording) channelChange(d deed, own bool) string {
 	case e.Change != trace.Got, d.sent == nil && !own:
 		return ""
 	case !own:
-		return say("%s was waiting, and receives it.", w.name(e.Task))
+		return say("It hands that to %s, which was waiting.", w.name(e.Task))
 	case d.sent == nil && e.Object.Closed:
 		return say("It finds %s closed.", channel)
 	case d.sent == nil || d.sent.Task == 0:

@@ -26,9 +26,11 @@ var trialTable = []Package{
 			{"Try", tutorial_trial.Try},
 		},
 		Types: []Symbol{
+			{"Calls", (*tutorial_trial.Calls)(nil)},
 			{"Diary", (*tutorial_trial.Diary)(nil)},
 			{"Difference", (*tutorial_trial.Difference)(nil)},
 			{"Failure", (*tutorial_trial.Failure)(nil)},
+			{"Game", (*tutorial_trial.Game)(nil)},
 			{"Outcome", (*tutorial_trial.Outcome)(nil)},
 			{"Report", (*tutorial_trial.Report)(nil)},
 			{"Toy", (*tutorial_trial.Toy)(nil)},

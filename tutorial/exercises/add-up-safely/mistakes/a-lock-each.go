@@ -1,0 +1,31 @@
+//go:build ignore
+
+// Feedback: data race
+
+package main
+
+import (
+	"sync"
+
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func total(shops []func() int) int {
+	sum := 0
+	var wg sync.WaitGroup
+	for _, ask := range shops {
+		wg.Go(func() {
+			var mu sync.Mutex
+			price := ask()
+			mu.Lock()
+			sum += price
+			mu.Unlock()
+		})
+	}
+	wg.Wait()
+	return sum
+}
+
+func main() {
+	tutorial.Check("add-up-safely", total)
+}

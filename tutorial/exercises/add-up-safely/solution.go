@@ -1,0 +1,29 @@
+//go:build ignore
+
+package main
+
+import (
+	"sync"
+
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func total(shops []func() int) int {
+	sum := 0
+	var mu sync.Mutex
+	var wg sync.WaitGroup
+	for _, ask := range shops {
+		wg.Go(func() {
+			price := ask()
+			mu.Lock()
+			sum += price
+			mu.Unlock()
+		})
+	}
+	wg.Wait()
+	return sum
+}
+
+func main() {
+	tutorial.Check("add-up-safely", total)
+}

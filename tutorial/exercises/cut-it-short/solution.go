@@ -1,0 +1,23 @@
+//go:build ignore
+
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func nap(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func main() {
+	tutorial.Check("cut-it-short", nap)
+}

@@ -1,0 +1,33 @@
+//go:build ignore
+
+package main
+
+import (
+	"sync"
+
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func main() {
+	tutorial.Check("halt-the-kitchen", kitchen, "")
+}
+
+func kitchen() {
+	var pan, knife sync.Mutex
+	ann := func() {
+		pan.Lock()
+		knife.Lock()
+		knife.Unlock()
+		pan.Unlock()
+	}
+	bob := func() {
+		knife.Lock()
+		pan.Lock()
+		pan.Unlock()
+		knife.Unlock()
+	}
+	var wg sync.WaitGroup
+	wg.Go(ann)
+	wg.Go(bob)
+	wg.Wait()
+}

@@ -1,0 +1,9 @@
+//go:build ignore
+
+package main
+
+import "github.com/loopbook/loopbook/tutorial"
+
+func main() {
+	tutorial.Answer("loop-or-goroutines", "")
+}

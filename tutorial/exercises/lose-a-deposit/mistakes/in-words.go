@@ -1,0 +1,29 @@
+//go:build ignore
+
+// Feedback: must be numbers
+
+package main
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/loopbook/loopbook/tutorial"
+)
+
+func main() {
+	tutorial.Check("lose-a-deposit", bank, "read, read, write, write")
+}
+
+func bank() {
+	balance := 0
+	deposit := func() {
+		seen := balance
+		balance = seen + 10
+	}
+	var wg sync.WaitGroup
+	wg.Go(deposit)
+	wg.Go(deposit)
+	wg.Wait()
+	fmt.Println("balance:", balance)
+}

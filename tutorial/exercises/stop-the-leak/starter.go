@@ -1,0 +1,18 @@
+//go:build ignore
+
+package main
+
+import "github.com/loopbook/loopbook/tutorial"
+
+func fastest(mirrors []func() string) string {
+	tutorial.ToDo()
+	answers := make(chan string)
+	for _, ask := range mirrors {
+		go func() { answers <- ask() }()
+	}
+	return <-answers
+}
+
+func main() {
+	tutorial.Check("stop-the-leak", fastest)
+}
