@@ -55,8 +55,8 @@ def comparable(cell):
     return shown(cell)
 
 
-def test_the_course_has_six_notebooks():
-    assert len(NOTEBOOKS) >= 6
+def test_the_course_has_seven_notebooks():
+    assert len(NOTEBOOKS) >= 7
 
 
 @each_notebook

@@ -59,3 +59,37 @@ func TestTheManualsOwnExercises(t *testing.T) {
 	l.expect(`tutorial.Predict("countdown", func(*loop.Task) error { fmt.Println("2\n1\ngo"); return nil }, "2 1 go")`, "passed")
 	l.expect("tutorial.Progress()", "", "3 of 3")
 }
+
+func TestTheManualsGoroutines(t *testing.T) {
+	manual, err := os.ReadFile("../docs/goroutines.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cells := regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
+	if len(cells) != 5 {
+		t.Fatalf("the page has %d cells", len(cells))
+	}
+	l := newLearner(t)
+	l.expect(cells[0][1], "", "one possible order", "Data race on balance", "You choose who runs next.")
+	l.expect(cells[1][1], "", "Your moves: 2, 3", "It reads 0 from balance.")
+	l.expect(cells[2][1], "")
+	l.expect(cells[3][1], "failed", "Data race on sum", "sum += a()", "Timeline")
+	l.expect(`tutorial.Check("both-jobs", func(a, b func() int) int { return a() + b() })`, "failed", "how long it took")
+	l.expect(`tutorial.Check("both-jobs", func(a, b func() int) int {
+		first := make(chan int)
+		go func() { first <- a() }()
+		second := b()
+		return <-first + second
+	})`, "passed")
+	l.expect(cells[4][1], "passed")
+
+	l.expect(`tutorial.Define(tutorial.Exercise{ID: "toast-first", Check: func(tr *tutorial.Trial, program loop.Coro, moves string) {
+		tr.Equal("what it printed", tr.PlayLoop(program, moves).Lines, []string{"toast", "tea"})
+	}})
+	say := func(name string) loop.Coro {
+		return func(t *loop.Task) error { t.Await(explore.IO(name)); fmt.Println(name); return nil }
+	}`, "")
+	for moves, status := range map[string]string{"": "todo", "1, 1": "failed", "2": "failed", "2, 1": "passed"} {
+		l.expect(`tutorial.Check("toast-first", loop.Gather(say("tea"), say("toast")), "`+moves+`")`, status)
+	}
+}
