@@ -11,6 +11,7 @@ import (
 
 	"github.com/loopbook/loopbook/internal/board/report"
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/sim"
 	"github.com/loopbook/loopbook/internal/sim/search"
 	"github.com/loopbook/loopbook/internal/trace"
@@ -56,7 +57,7 @@ func (tr *Trial) Explore(program func()) (outputs []string) {
 	}
 	if len(found.Orders) == 0 {
 		_, _, at := replay(sim.Schedule{}, main, steps/shareOfSteps)
-		tr.end(Failure{Kind: report.Endless, Problem: "Your answer was still running at the limit of a run, so the check gave up.", Detail: strings.TrimSpace(at.String() + "  " + strings.TrimSpace(at.Source))})
+		tr.end(Failure{Kind: report.Endless, Problem: phrase.Text("Your answer was still running at the limit of a run, so the check gave up."), Detail: strings.TrimSpace(at.String() + "  " + strings.TrimSpace(at.Source))})
 	}
 	if !returned.Load() {
 		tr.Fail("Your answer did not return: it ended its goroutine, or the whole program.")
@@ -116,7 +117,7 @@ func (tr *Trial) endRun(g *sim.G, f Failure) {
 	tr.mu.Lock()
 	f.Cause = tr.suspect
 	tr.mu.Unlock()
-	g.Crash(&sim.Crash{Value: f, Message: "the check stops here"})
+	g.Crash(&sim.Crash{Value: f, Message: phrase.Text("the check stops here")})
 }
 
 func explored() *sim.G {

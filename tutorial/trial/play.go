@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/sim"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/game"
@@ -34,7 +35,7 @@ var movesPattern = regexp.MustCompile(`^(?:[^\d:]*:)?[\s(\[]*(\d{1,9}(?:[\s,;]+\
 
 func (tr *Trial) play(g game.Game, text string) Game {
 	if strings.TrimSpace(text) == "" {
-		tr.end(Failure{Problem: "Play the game, copy your moves to between the quotes, and run the cell again.", Unanswered: true})
+		tr.end(Failure{Problem: phrase.Text("Play the game, copy your moves to between the quotes, and run the cell again."), Unanswered: true})
 	}
 	numbers := movesPattern.FindStringSubmatch(strings.Join(strings.Fields(text), " "))
 	if numbers == nil {
