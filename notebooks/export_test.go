@@ -83,6 +83,13 @@ func TestExportSaysWhatOnlyANotebookCanDo(t *testing.T) {
 		"In[4]: left out, as it is Python", `In[5]: left out, as its last run ended in "fatal error"`, "In[6]: left out, as it uses package sched", "last run in another order")
 }
 
+func TestExportSaysWhereTheProgramMayDiffer(t *testing.T) {
+	export(t, t.TempDir(), []map[string]any{
+		codeCell("type T int\nn := 0\nfunc bump() { n++ }\ngo bump()\n_, _ = any(T(0)).(interface{ Size() int })"),
+		codeCell("func (T) Size() int { return 1 }\nn := 0"), codeCell("package main\ntype T int\nfunc main() {}"),
+	}).mustSay("In[2]: in the program, T has its method Size from the start", "In[2]: n is declared again", "In[3]: the method T.Size ends here")
+}
+
 func TestExportPrintsWhatTheNotebookDoes(t *testing.T) {
 	archive, err := txtar.ParseFile("testdata/export.txtar")
 	if err != nil {

@@ -171,6 +171,9 @@ func (e *exporting) addGo(code *origin, saved SavedCell, isCompiled bool, why st
 	if e.notices != nil && cell.TutorialCalls(code.text, "Progress") != nil {
 		e.notice(code, "tutorial.Progress does not know of the exercises that are left out")
 	}
+	if why == "" && saved.MayFail && saved.Failure == "" {
+		e.notice(code, "it may fail. The program goes on after a panic, but not after an exit or a deadlock")
+	}
 	e.addCall(code, statements, saved.MayFail || saved.Failure != "")
 }
 

@@ -37,13 +37,15 @@ type listing struct {
 	data             export.Files // for //go:embed
 	notices          []string
 
-	symbols      map[[2]string]*symbol // by key and fingerprint
-	packages     map[[2]string]*symbol // by name and path
-	blankImports map[string]bool
-	taken        map[string]bool
-	reserved     map[string]*declaration // names that a new symbol must leave to these
-	defining     [][]*symbol             // the variables of each statement that defines some
-	redefining   map[string]bool         // the cells that give a function another body
+	symbols       map[[2]string]*symbol // by key and fingerprint
+	packages      map[[2]string]*symbol // by name and path
+	blankImports  map[string]bool
+	taken         map[string]bool
+	reserved      map[string]*declaration // names that a new symbol must leave to these
+	defining      [][]*symbol             // the variables of each statement that defines some
+	redefining    map[string]bool         // the cells that give a function another body
+	soughtMethods map[string]bool         // by type assertions
+	spawner       *origin                 // the last cell that may start a goroutine
 	// needsSupport says that the text calls a function of export.Support.
 	needsSupport bool
 }
@@ -80,7 +82,7 @@ const (
 func newListing() *listing {
 	l := &listing{
 		symbols: map[[2]string]*symbol{}, packages: map[[2]string]*symbol{}, data: export.Files{},
-		blankImports: map[string]bool{}, taken: map[string]bool{}, redefining: map[string]bool{},
+		blankImports: map[string]bool{}, taken: map[string]bool{}, redefining: map[string]bool{}, soughtMethods: map[string]bool{},
 	}
 	for _, name := range append(types.Universe.Names(), "main", "init", "cellNow", "showValue", "showResult", "showError", "mayPanic", "leftOut", "withArgs", "ownSource", "standalone") {
 		l.taken[name] = true
@@ -93,6 +95,11 @@ func newListing() *listing {
 }
 
 func (o *origin) number() string { return cmp.Or(strings.Trim(o.name, "In[ ]"), "0") }
+
+func (o *origin) index() int {
+	n, _ := strconv.Atoi(o.number())
+	return n
+}
 
 // unique takes a name in the package, or with "T." as scope among the methods of T.
 func (l *listing) unique(scope, wanted string, cell *origin) string {

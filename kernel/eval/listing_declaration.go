@@ -17,11 +17,12 @@ type copying struct {
 	// defined are the variables of the cell's top-level statements.
 	defined map[types.Object]*symbol
 	// parsesFlags says that %% must call flag.Parse.
-	parsesFlags bool
+	parsesFlags    bool
+	earlierSpawner *origin // the listing's spawner, before this cell
 }
 
 func (l *listing) newCopying(c *change) *copying {
-	return &copying{l, c, c.checked.info, map[types.Object]*symbol{}, true}
+	return &copying{l, c, c.checked.info, map[types.Object]*symbol{}, true, l.spawner}
 }
 
 // A draft is a piece's text on its way into a listing.
@@ -45,6 +46,7 @@ func (k *copying) draftOf(p *piece) draft {
 	d := draft{&passage{source: p.text}, p}
 	selected := map[*ast.Ident]bool{}
 	for node := range ast.Preorder(p.declaration()) {
+		k.observe(node)
 		switch node := node.(type) {
 		case *ast.SelectorExpr:
 			selected[node.Sel] = true
@@ -156,6 +158,7 @@ func (k *copying) mark(p *piece, offset int) string {
 
 // addDeclarations writes those that have no text yet, or another one.
 func (k *copying) addDeclarations(all []*declaration) {
+	k.noticeRemovedMethods()
 	var pieces []*piece
 	byPiece := map[*piece][]*declaration{}
 	for _, d := range all {
@@ -252,19 +255,6 @@ func when(holds func() bool, part func() string) func() string {
 			return ""
 		}
 		return part()
-	}
-}
-
-// hiddenCalls are the methods that fmt, errors and the encoders look for as a program runs.
-var hiddenCalls = strings.Fields("String GoString Format Error Unwrap Is As LogValue MarshalJSON UnmarshalJSON MarshalText UnmarshalText")
-
-func (k *copying) noticeMethod(s *symbol) {
-	switch name := s.String(); {
-	case s.owner == nil || s.bodies != nil:
-	case name != s.wanted:
-		k.notice(s.cell, "the method %v.%s changes its signature, so it is called %s in the program, and satisfies no interface", s.owner, s.wanted, name)
-	case s.owner.cell != s.cell && slices.Contains(hiddenCalls, s.wanted):
-		k.notice(s.cell, "in the program, %v has its method %s from the start. An earlier cell may print otherwise, if it looked for that method", s.owner, name)
 	}
 }
 

@@ -121,7 +121,8 @@ func (k *copying) declareVariables(p *piece, names []*ast.Ident) (variables []*s
 			})
 		} else if directive != "" {
 			k.notice(p.origin, "%s is declared again, and in the program does not get these files. Give it another name", name.Name)
-		} else {
+		} else if k.info.Defs[name] != nil {
+			k.noticeSharing(s)
 			zeroes = append(zeroes, func() string { return s.String() + " = *new(" + spelled() + ")" })
 		}
 	}

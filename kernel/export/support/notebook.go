@@ -49,7 +49,7 @@ func showValue(values ...any) {
 // showResult is showValue for an expression whose last value is an error.
 func showResult(values ...any) {
 	if err := values[len(values)-1]; err != nil {
-		fmt.Println("error:", err)
+		showValue(fmt.Sprint("error: ", err))
 	} else {
 		showValue(values[:len(values)-1]...)
 	}
