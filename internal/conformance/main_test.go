@@ -23,8 +23,8 @@ func TestCorrectConcurrentProgramsRaiseNoAlarmAndHaveTheCompilersOutputs(t *test
 	compareWithCompiler(t, programs)
 }
 
-func TestPanicsAndLiteralsAreTheCompilers(t *testing.T) {
-	for _, file := range []string{"testdata/panics.go", "testdata/literals.go"} {
+func TestSamplesPrintWhatTheCompilerDoes(t *testing.T) {
+	for _, file := range []string{"testdata/panics.go", "testdata/literals.go", "testdata/calls.go"} {
 		p, err := fileProgram(file)
 		if err != nil {
 			t.Fatal(err)
