@@ -50,7 +50,8 @@ type Session struct {
 }
 
 // ballast is never touched, so it takes no memory, but the collector counts it.
-// yaegi allocates on every call, and a small heap would be collected all the time.
+// Compiling a cell allocates much, as do many of yaegi's steps, and
+// a small heap would be collected all the time.
 var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
 
 // New returns a session with nothing declared.

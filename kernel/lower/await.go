@@ -4,8 +4,8 @@ package lower
 //
 //	err := t.Await(loop.Sleep(d))    awaitSleep_1(r0, r1, &r2)
 //
-// This avoids no fault. A native call costs more than a switch between tasks, and
-// half of that is for its result.
+// This avoids no fault. It spares each switch between tasks a second call, and the
+// making of a Coro.
 
 import (
 	"go/types"

@@ -7,7 +7,7 @@ package lower
 //
 // yaegi lacks the conversions to arrays and of unsafe pointers, and rounds a large
 // integer twice on its way to float32. It allocates for each of the others, so the
-// commonest two are compiled as well.
+// commonest are compiled as well.
 
 import (
 	"go/types"
@@ -62,6 +62,10 @@ var conversions = map[string]any{
 	"stringOfRunes":   func(r []rune) string { return string(r) },
 	"float64OfInt":    func(n int) float64 { return float64(n) },
 	"intOfFloat64":    func(x float64) int { return int(x) },
+	"float64OfInt64":  func(n int64) float64 { return float64(n) },
+	"int64OfFloat64":  func(x float64) int64 { return int64(x) },
+	"int64OfInt":      func(n int) int64 { return int64(n) },
+	"intOfInt64":      func(n int64) int { return int(n) },
 	"float32OfInt":    func(n int) float32 { return float32(n) },
 	"float32OfInt64":  func(n int64) float32 { return float32(n) },
 	"float32OfUint":   func(n uint) float32 { return float32(n) },

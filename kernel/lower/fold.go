@@ -19,7 +19,7 @@ import (
 )
 
 // largeValue is the size from which values are reached only by address. yaegi
-// allocates room for each part of an expression, on every call of its function.
+// gives each part of an expression room in the frame, which every call must clear.
 const largeValue = 1024
 
 func (f *function) isLarge(t types.Type) bool { return f.layoutOf(t).Size() > largeValue }

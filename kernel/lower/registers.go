@@ -5,7 +5,7 @@ package lower
 //
 //	t1 = a + b; t2 = t1 * 2; t3 = t2    r0 = r0 + r1; r0 = r0 * 2
 //
-// yaegi allocates every variable of a function on each call, and copies slowly.
+// Each call must clear every variable of its function, and each copy is a step.
 
 import (
 	"reflect"

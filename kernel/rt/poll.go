@@ -9,7 +9,7 @@ import (
 	"github.com/loopbook/loopbook/kernel/rt/machine"
 )
 
-// A native call costs as much as ten lowered statements, so functions and loops
+// A native call costs as much as several lowered statements, so functions and loops
 // only read a flag. Enter and Poll lower it, and a timer soon raises it again.
 const pollInterval = 5 * time.Millisecond
 

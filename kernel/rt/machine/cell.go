@@ -43,9 +43,13 @@ func (c *cell) set(from *cell) {
 	}
 }
 
-// copyValue is Move, but quicker for a single word.
+// copyValue is Move, but quicker for a number or a pointer.
 func copyValue(r *Record, dst, src unsafe.Pointer) {
 	switch {
+	case r.size == 1:
+		*(*byte)(dst) = *(*byte)(src)
+	case r.size == 4:
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
 	case r.size != wordSize:
 		Move(r, dst, src)
 	case r.pointerBytes == 0:

@@ -4,10 +4,13 @@ package machine
 // These steps do so without package reflect, whose checks cost as much as the call.
 // Each function returns a generator, or nil if yaegi's own is to stay.
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 func assignGenerator(n *node) func(*node) {
-	if !n.is("assignStmt") || len(n.child) != 2 || !n.child[0].is("identExpr") {
+	if !n.is("assignStmt") || len(n.child) != 2 || !slices.ContainsFunc([]string{"identExpr", "selectorExpr", "starExpr"}, n.child[0].is) {
 		return nil
 	}
 	layout := n.child[0].layout()
