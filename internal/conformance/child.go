@@ -40,6 +40,16 @@ func (s *stopper) Write(p []byte) (int, error) {
 	return s.out.Write(p)
 }
 
+// withoutNotices drops the kernel's word on a long wait, which depends on the machine's speed.
+type withoutNotices struct{ out io.Writer }
+
+func (w withoutNotices) Write(p []byte) (int, error) {
+	if bytes.HasPrefix(p, []byte("After ")) && bytes.Contains(p, []byte(" the cell is still waiting")) {
+		return len(p), nil
+	}
+	return w.out.Write(p)
+}
+
 // serveIfChild runs a job and exits, if that is what this process is for.
 func serveIfChild() {
 	if os.Getenv(childVariable) == "" {
@@ -53,7 +63,7 @@ func serveIfChild() {
 		os.Exit(1)
 	}
 	output := &stopper{out: stdout}
-	config := eval.Config{Stdout: output, Stderr: stdout, ReadLine: func(<-chan struct{}) (string, error) { return "", io.EOF }}
+	config := eval.Config{Stdout: output, Stderr: withoutNotices{stdout}, ReadLine: func(<-chan struct{}) (string, error) { return "", io.EOF }}
 	if j.StdoutOnly {
 		config.Stderr = io.Discard
 	}
