@@ -16,7 +16,7 @@ import (
 )
 
 func boardCommand() *cobra.Command {
-	var host, address, state string
+	var host, address, from, state string
 	var port int
 	var asCSV bool
 	var lang edition
@@ -29,13 +29,13 @@ the command with which learners join.
 
 Only this machine can reach it unless you give --host. Started again with the same
 state file, it has the same room, code and token.`,
-		Example: "  loopbook board --host 0.0.0.0\n  loopbook board --csv > class.csv",
+		Example: "  loopbook board --host 0.0.0.0\n  loopbook board --host 0.0.0.0 --from mine.zip\n  loopbook board --csv > class.csv",
 		Args:    arguments(0, 0, "no arguments"),
 		PreRunE: func(*cobra.Command, []string) (err error) {
 			if address != "" {
 				address, err = board.PublicURL(address)
 			}
-			return err
+			return errors.Join(err, board.CheckFrom(from))
 		},
 		RunE: interruptible(func(ctx context.Context, _ []string) error {
 			if asCSV {
@@ -52,7 +52,7 @@ state file, it has the same room, code and token.`,
 				return err
 			}
 			urls := board.URLsOf(listener)
-			b.URL = cmp.Or(address, urls[0])
+			b.URL, b.From = cmp.Or(address, urls[0]), from
 			fmt.Printf("Your page, with names:  %s\nThe page without them:  %s\nLearners join with:     %s\n", b.InstructorURL(), b.RoomURL(), b.JoinCommand())
 			if b.IsLocal() {
 				fmt.Fprintln(os.Stderr, "Only this machine can join. To let a room in, add --host 0.0.0.0.")
@@ -67,6 +67,7 @@ state file, it has the same room, code and token.`,
 	flags.StringVar(&host, "host", "127.0.0.1", "listen on `ADDRESS`; 0.0.0.0 for every network")
 	flags.IntVar(&port, "port", 8800, "listen on `PORT`")
 	flags.StringVar(&address, "url", "", "the `URL` at which learners reach the board, as through a proxy")
+	flags.StringVar(&from, "from", "", "tell learners to take your course from `FILE.zip`, as it is named on their machines")
 	flags.StringVar(&state, "state", "board.json", "keep the room in `FILE`")
 	flags.BoolVar(&asCSV, "csv", false, "print the saved room as CSV, and serve nothing")
 	return lang.addFlag(command)

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // plainURL holds nothing that a shell would act on inside double quotes.
@@ -53,11 +55,32 @@ func (b *Board) InstructorURL() string { return b.RoomURL() + "/?token=" + b.roo
 func (b *Board) JoinCommand() string { return strings.Join(b.joinParts(), " ") }
 
 func (b *Board) joinParts() []string {
-	address := b.RoomURL()
-	if strings.Contains(address, "[") {
-		address = `"` + address + `"`
+	parts := []string{"loopbook lab"}
+	if b.From != "" {
+		parts = append(parts, "--from "+shellWord(b.From))
 	}
-	return []string{"loopbook lab", "--join " + address, `--name "` + namePlaceholder() + `"`}
+	if language := phrase.Current(); language != phrase.English {
+		parts = append(parts, "--lang "+language.Tag())
+	}
+	return append(parts, "--join "+shellWord(b.RoomURL()), `--name "`+namePlaceholder()+`"`)
+}
+
+var bareWord = regexp.MustCompile(`^[\w.:/-]+$`)
+
+// shellWord takes a text that [PublicURL] or [CheckFrom] has passed.
+func shellWord(text string) string {
+	if bareWord.MatchString(text) {
+		return text
+	}
+	return `"` + text + `"`
+}
+
+// CheckFrom refuses a course's name that some shell would act on inside double quotes.
+func CheckFrom(name string) error {
+	if found := regexp.MustCompile("[\"“”„$`%!\\\\\\pC]|^~").FindString(name); found != "" {
+		return fmt.Errorf("learners could not type %q in every shell, because of its %q; give --from a plain name such as mine.zip", name, found)
+	}
+	return nil
 }
 
 // IsLocal reports whether only this machine can use the board's URL.

@@ -51,11 +51,9 @@ func (b *Board) handler() http.Handler {
 			w.Header().Set("Content-Security-Policy", "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'")
 			w.Header().Set("Cache-Control", "no-store")
 			w.Header().Set("X-Content-Type-Options", "nosniff")
-			if !isSecret(strings.ToLower(r.PathValue("code")), b.room.Code) {
-				http.Error(w, wrongCode(), http.StatusForbidden)
-				return
+			if b.admits(w, r) {
+				handle(w, r)
 			}
-			handle(w, r)
 		})
 	}
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, wrongCode(), http.StatusForbidden) })

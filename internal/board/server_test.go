@@ -12,6 +12,8 @@ import (
 
 	"github.com/loopbook/loopbook/internal/board/join"
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/catalogue"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 func TestNamesNeedTheTokenAndAllElseTheCode(t *testing.T) {
@@ -177,5 +179,55 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestGuessingTheCodeIsSlowAndShutsOutNobodyInside(t *testing.T) {
+	c := newClass(t)
+	c.student("An").send()
+	expect := func(path string, want int) {
+		t.Helper()
+		if got := c.request("GET", path, "").Code; got != want {
+			t.Fatalf("%s: %d, want %d", path, got, want)
+		}
+	}
+	for range 2 * maxWrongCodes {
+		expect("0/", 403)
+	}
+	for i := range maxWrongCodes {
+		expect(fmt.Sprintf("%d/", i), 403)
+	}
+	expect("x/", 429)
+	expect("/", 429)
+	expect("/?learner=stranger", 429)
+	expect("/?learner="+c.room.Learners[0].ID, 200)
+	expect("/board.csv?token=TOKEN", 200)
+	if !c.door.try("another address", c.room.Code, true, c.clock) {
+		t.Error("another address is shut out")
+	}
+	c.pass(1)
+	expect("/", 200)
+}
+
+func TestTheJoinCommandNamesTheCourseAndItsEdition(t *testing.T) {
+	c := newClass(t)
+	vi, err := catalogue.Open("vi")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.From = "mine.zip"
+	if got, want := c.JoinCommand(), "loopbook lab --from mine.zip --join "+c.RoomURL()+` --name "Your Name"`; got != want {
+		t.Errorf("got %s", got)
+	}
+	phrase.Use(vi)
+	defer phrase.Use(phrase.English)
+	c.From = "khóa học (2).zip"
+	if got := c.JoinCommand(); CheckFrom(c.From) != nil || !strings.HasPrefix(got, `loopbook lab --from "khóa học (2).zip" --lang vi --join `) {
+		t.Errorf("got %s", got)
+	}
+	for _, name := range []string{"$(x).zip", "`x`", `a"b`, "%x%", "a!b", `a\`, "a\nb", "~/a.zip"} {
+		if CheckFrom(name) == nil {
+			t.Errorf("%q is taken", name)
+		}
 	}
 }

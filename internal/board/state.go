@@ -29,6 +29,8 @@ const saveInterval = 2 * time.Second
 type Board struct {
 	// URL is where learners reach the server, without the room's code.
 	URL string
+	// From is the course as learners name it, and empty for Loopbook's own.
+	From string
 
 	path string
 	lock *flock.Flock
@@ -41,6 +43,7 @@ type Board struct {
 	saving sync.Mutex
 	saved  int64 // changes, at the last save
 
+	door    door
 	frames  frames
 	viewers chan struct{}
 }

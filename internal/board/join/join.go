@@ -134,7 +134,7 @@ func (m *Member) post(ctx context.Context, batch report.Batch) (have int64, err 
 	if err != nil {
 		return 0, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, m.URL+"/reports", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, m.URL+"/reports?learner="+url.QueryEscape(batch.Learner), bytes.NewReader(body))
 	if err != nil {
 		return 0, err
 	}
@@ -151,6 +151,8 @@ func (m *Member) post(ctx context.Context, batch report.Batch) (have int64, err 
 		return *receipt.Have, nil
 	case response.StatusCode == http.StatusForbidden:
 		return 0, Refusal{fmt.Errorf("%s says: %s", m.URL, bytes.TrimSpace(text))}
+	case response.StatusCode == http.StatusTooManyRequests:
+		return 0, fmt.Errorf("%s says: %s", m.URL, bytes.TrimSpace(text))
 	}
 	return 0, fmt.Errorf("%s answers %q, and not with a board's receipt", m.URL, response.Status)
 }
