@@ -6,7 +6,7 @@ function (output, data) {
       max-width: 58em; margin: 0 .7em; overflow-wrap: anywhere;
       color: var(--jp-content-font-color1, inherit); --line: #8886; --tint: #8882; --blue: #2b83dc; --red: #e4551b }
     .bar { display: flex; flex-wrap: wrap; gap: .4em; align-items: center; margin: .4em 0 }
-    .bar b { flex: 1 }
+    .bar b { flex: 1 1 auto }
     button { font: inherit; color: inherit; background: var(--tint); border: 1px solid var(--line); border-radius: 5px; padding: .1em .6em; cursor: pointer }
     button:disabled { opacity: .45; cursor: default }
     .move { background: #1a6fc4; border-color: #1a6fc4; color: #fff }

@@ -92,7 +92,7 @@ func drawLegend(c *canvas, stories []*story.Story, y, right int) int {
 		}
 		name := phrase.Text(k.name)
 		width := k.width + 4 + plainWidth(name)
-		if x+width > right {
+		if x+width+margin > right { // a wide font needs the margin
 			x, y = margin, y+rowHeight
 		}
 		k.draw(c, x, y)
