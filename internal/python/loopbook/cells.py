@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     import asyncio
 
 CO_COROUTINE = 0x80  # package inspect has it, and is slow to import
-LAST_VALUE = "_"
+LAST_VALUE = "_loopbook_value"
 MAX_TEXT = 4 << 20
 
 
@@ -33,6 +34,8 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
         outcome = session.run(link.cells.get())
         if link.forked:  # a child of os.fork has come to the end of the cell
             os._exit(0)
+        if "Error" in outcome:
+            gc.collect()  # a coroutine that the failure left unstarted warns now, and not in some later cell
         link.tell("done", **outcome)
 
 
@@ -46,6 +49,7 @@ class Session:
         vars(builtins)["tutorial"] = self.tutorial
         sys.stdin, sys.stdout, sys.stderr = Input(link), self.stdout.as_text(), Output(link, "stderr", 2).as_text()
         vars(sys).update(__stdin__=sys.stdin, __stdout__=sys.stdout, __stderr__=sys.stderr)
+        frames.hide_from_warnings()
         sys.argv[:] = [""]
         sys.path.insert(0, "")
 
@@ -59,6 +63,8 @@ class Session:
                 self.link.stoppable = True
                 self.link.tell("started")
                 value = self.evaluate(cell)
+                if value is not None and not isinstance(value, Coroutine):  # a coroutine that is kept would not warn
+                    vars(builtins)["_"] = value  # where Python's prompt keeps it, so that a cell's own `_` is safe
                 return {} if value is None else {"Text": clipped(repr(value))}
             finally:
                 self.link.stoppable = False
@@ -69,6 +75,7 @@ class Session:
 
     def evaluate(self, cell: Message) -> object:
         code, has_value = compile_cell(cell["Source"], cell["Name"])
+        forget_spent_loop()
         with contextlib.ExitStack() as stack:
             if cell["Record"] or cell["Virtual"]:
                 from loopbook.hooks import watching
@@ -77,7 +84,7 @@ class Session:
             result = eval(code, self.names)
             if code.co_flags & CO_COROUTINE:
                 self.wait_for(result, fresh_loop=cell["Record"] or cell["Virtual"])
-        return self.names[LAST_VALUE] if has_value else None
+        return self.names.pop(LAST_VALUE) if has_value else None
 
     def wait_for(self, cell: Coroutine[Any, Any, None], fresh_loop: bool) -> None:
         import asyncio
@@ -98,6 +105,16 @@ class Session:
             if ours:
                 self.loop.run_until_complete(asyncio.wait(ours))
             raise
+
+
+def forget_spent_loop() -> None:
+    """After asyncio.run or close, get_event_loop fails. Each cell should find it as a script does."""
+    if "asyncio" in sys.modules:
+        from loopbook.policy import current_loop
+
+        state = current_loop()
+        if (loop := state.get("_loop")) is None or loop.is_closed():
+            state.clear()
 
 
 def clipped(text: str) -> str:

@@ -10,6 +10,8 @@ from typing import Any
 
 from loopbook import stacks
 
+NEVER = 9e9  # seconds, or 285 years: about the longest time that a trace can hold
+
 
 class Deadlock(RuntimeError):
     """Plain asyncio would wait for ever."""
@@ -60,6 +62,8 @@ class Clock:
     def select(self, timeout: float | None) -> Any:
         if timeout == 0:
             return self._selector.select(0)
+        if timeout and self.loop._scheduled[0].when() - self.loop.time() >= NEVER:  # as in sleep(math.inf)
+            timeout = None
         alone = not self._has_company(ignoring=self._older_threads if timeout else set())
         if self.loop._ready:  # a thread has just called in
             return self._selector.select(0)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import linecache
+import re
 import sys
 import traceback
+import warnings
 from types import FrameType
 
 _cells: set[str] = set()
@@ -42,17 +44,24 @@ def report(error: BaseException, only_cells: bool = False) -> str:
     """Python's own traceback, less our frames, and those of the loop on its way to the learner's code."""
     whole = traceback.TracebackException.from_exception(error)
     parts = [whole]
+    we_raised = isinstance(error, KeyboardInterrupt) or type(error).__name__ == "Deadlock"  # importing it would import asyncio
     while parts:
         part = parts.pop()
-        stack = _up_to_our_work(part.stack) if isinstance(error, KeyboardInterrupt) else part.stack
+        stack = _up_to_our_work(part.stack) if we_raised else part.stack
         theirs = [frame for frame in stack if (frame.filename in _cells if only_cells else not _is_ours(frame))]
         in_cells = [i for i, frame in enumerate(theirs) if frame.filename in _cells]
         if not in_cells and isinstance(error, SyntaxError):
             theirs = []
-        last = len(theirs) if isinstance(error, KeyboardInterrupt) or not in_cells else in_cells[-1]
+        last = len(theirs) if we_raised or not in_cells else in_cells[-1]
         part.stack[:] = [frame for i, frame in enumerate(theirs) if i > last or not _is_plumbing(frame.filename)]
         parts += [other for other in (part.__cause__, part.__context__, *(getattr(part, "exceptions", None) or ())) if other]
     return "\n".join(["".join(whole.format()).rstrip(), *getattr(error, "_loopbook_waits", ())])
+
+
+def hide_from_warnings() -> None:
+    """A warning names whichever line is running, and that may be one of ours."""
+    in_full = vars(warnings)["_formatwarnmsg_impl"]
+    vars(warnings)["_formatwarnmsg_impl"] = lambda warning: re.sub(r"\A<(loopbook.*?|string)>:\d+: ", "", in_full(warning))
 
 
 def _is_ours(frame: traceback.FrameSummary) -> bool:

@@ -16,6 +16,7 @@ from typing import Any
 from loopbook import frames, stacks
 from loopbook.clock import Clock
 from loopbook.link import Link, Output
+from loopbook.policy import no_current_loop
 from loopbook.recorder import Recorder
 
 # The methods that change an object, and the trace's word for each.
@@ -60,6 +61,7 @@ def watching(link: Link | None, stdout: Output | None, virtual: bool) -> Iterato
             stdout.listener = recorders[0].printed
 
     with contextlib.ExitStack() as stack:
+        stack.enter_context(no_current_loop())
         stack.enter_context(replaced(asyncio.BaseEventLoop, "__init__", adopt))
         if link and stdout:
             stack.enter_context(replaced(stdout, "listener", None))

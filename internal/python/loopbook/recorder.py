@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import gc
 import itertools
 import re
 import threading
@@ -18,7 +19,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from loopbook import frames, stacks
-from loopbook.clock import Clock, Deadlock
+from loopbook.clock import NEVER, Clock, Deadlock
 from loopbook.stacks import Facts
 
 PROGRAM: Facts = {"Kind": "program"}
@@ -26,7 +27,7 @@ MAX_LINE = 1000
 
 
 def nanoseconds(seconds: float) -> int:
-    return round(max(0, min(seconds, 9e9)) * 1e9)
+    return round(max(0, min(seconds, NEVER)) * 1e9)
 
 
 def error_facts(error: BaseException | None) -> Facts | None:
@@ -130,6 +131,8 @@ class Recorder:
             error = None if subject is None else error_of(subject)
             event = {"kind": "task woken", "Task": record.id, "Cause": cause, "Err": error_facts(error)}
         else:
+            if self.callback and self.callback["Internal"]:  # asyncio's own doing, as to serve a connection
+                cause = PROGRAM
             record = self.tasks[task] = TaskRecord(next(self.numbers["task"]), name_of(task))
             event = {"kind": "task spawned", "Task": record.id, "Name": record.name, "Cause": cause}
             event["Pos"] = stacks.position(stacks.callers())
@@ -234,6 +237,8 @@ class Recorder:
     def wait(self, task: Any) -> Facts:
         stack = stacks.suspended(task)
         kind, on = stacks.wait_of(task._fut_waiter, stack)
+        if kind == "sleep" and on["delay"] >= NEVER:
+            kind, on = "other", f"sleep({on['delay']:g})"
         wait: Facts = {"Kind": kind}
         facts: Facts = {"Wait": wait, "Pos": stacks.position(reversed(stack))}
         if kind == "sleep":
@@ -259,9 +264,11 @@ class Recorder:
     # Timers.
 
     def timer_set(self, handle: Any, length: float) -> None:
+        if length >= NEVER:
+            return
         timer = self.describe(handle._callback)
-        if timer["Name"] == "_release_waiter" and any(frame.f_code.co_name == "wait_for" for frame in stacks.callers()):
-            timer["Purpose"] = "timeout"  # before 3.12
+        if timer["Name"] == "_release_waiter":
+            timer["Purpose"] = "timeout"  # of wait, and of wait_for before 3.12
         owner = self.number(self.task) if timer["Purpose"] in ("sleep", "timeout") else 0
         due = handle.when() - (self.loop.time() if self.began is None else self.began)
         timer.update(Timer=next(self.numbers["timer"]), Task=owner, Due=nanoseconds(due), Length=nanoseconds(length))
@@ -320,7 +327,9 @@ class Recorder:
 
     def state_of(self, thing: Any, stack: Any) -> Facts:
         if thing not in self.objects:
-            name = "" if asyncio.isfuture(thing) else stacks.variable_of(thing, stack)
+            # The oldest task's name for it comes first: the others may all know theirs by the same parameter.
+            oldest = [frame for task in itertools.islice(self.tasks, 1) for frame in stacks.suspended(task)]
+            name = "" if asyncio.isfuture(thing) else stacks.variable_of(thing, [*oldest, *stack])
             self.objects[thing] = {"ID": next(self.numbers["object"]), "Name": name}
         known = self.objects[thing]
         if isinstance(thing, asyncio.Lock):
@@ -401,5 +410,7 @@ def name_of(task: Any) -> str:
             return str(frame.f_locals["name"])
     if not re.fullmatch(r"Task-\d+", task.get_name()):
         return str(task.get_name())
+    if type(task.get_coro()).__name__ == "async_generator_athrow":  # asyncio closes a generator that was left unfinished
+        return f"{gc.get_referents(task.get_coro())[0].__name__}.aclose"
     name = getattr(task.get_coro(), "__name__", "")
     return "main" if name == "<module>" else name

@@ -8,6 +8,7 @@ import gc
 import linecache
 import sys
 import sysconfig
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import Any
@@ -22,6 +23,8 @@ LIBRARY = sysconfig.get_path("stdlib")
 PURPOSES = {
     "_set_result_unless_cancelled": "sleep",
     "Timeout._on_timeout": "timeout",
+    "as_completed.<locals>._on_timeout": "timeout",
+    "_AsCompletedIterator._handle_timeout": "timeout",
     "_run_until_complete_cb": "run",
     "gather.": "gather",
     "_wait.": "wait",
@@ -112,12 +115,16 @@ def position(innermost_first: Iterable[FrameType]) -> Facts:
 
 def where_tasks_wait(loop: Any) -> list[str]:
     paused = asyncio.all_tasks(loop) - {asyncio.current_task(loop)}
-    places = {(at["File"], at["Line"], at["Source"].strip()) for task in paused if (at := position(reversed(suspended(task))))}
-    return [f"A task waits at {file}:{line}: {source}" for file, line, source in sorted(places)]
+    positions = [position(reversed(suspended(task))) for task in paused]
+    places = Counter((at["File"], at["Line"], at["Source"].strip()) for at in positions if at)
+    return [
+        f"{'A task waits' if count == 1 else f'{count} tasks wait'} at {file}:{line}: {source}"
+        for (file, line, source), count in sorted(places.items())
+    ]
 
 
-def variable_of(thing: object, innermost_first: Iterable[FrameType]) -> str:
-    for frame in filter(is_users, innermost_first):
+def variable_of(thing: object, places: Iterable[FrameType]) -> str:
+    for frame in filter(is_users, places):
         for names in (frame.f_globals, frame.f_locals):
             if found := [name for name, value in list(names.items()) if value is thing and name not in ("_", "self")]:
                 return found[0]

@@ -52,7 +52,7 @@ func (n *narrator) hear(index int) {
 	if e.Kind != trace.Idle && e.Kind != trace.Warned {
 		n.passTime(e)
 	}
-	if n.current == nil && (isGoroutine(e.Cause) && e.Kind != trace.Printed || endsRun(e.Cause)) {
+	if n.current == nil && (isGoroutine(e.Cause) && e.Kind != trace.Printed || endsRun(e.Cause) || e.Cause.Kind == trace.ByProgram) {
 		n.origin = nil
 	}
 	switch e.Kind {

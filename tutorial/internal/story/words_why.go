@@ -131,6 +131,8 @@ func (w wording) whoCancelled(t *state.Task, c trace.Cause) string {
 		return say("its %s(%s) has run out", w.term("WaitFor"), Time(timer.Length))
 	case c.Kind == trace.ByTimeout && timer == nil:
 		return say("%s's %s gave it no time", who, w.term("WaitFor"))
+	case c.Kind == trace.ByTimeout:
+		return say("%s's %s(%s) has run out", who, w.term("WaitFor"), Time(timer.Length))
 	case c.Kind == trace.ByWaiter:
 		return say("%s, which waited for it, was cancelled and passed that on", who)
 	case c.Kind == trace.ByGroup && c.Failed != 0 && own:
@@ -176,6 +178,9 @@ func (w wording) whoWoke(t *state.Task, e *trace.Event, b *beat) string {
 		return w.either(say("the goroutine of its Blocking call has returned"), say("its call in a thread has returned"))
 	case c.Kind == trace.ByEnd:
 		return w.whoEnded(t, wait, w.state.Task(c.Task))
+	case w.asyncio && c.Kind == trace.ByTimeout && c.Task == t.ID && w.state.Timer(c.Timer) != nil:
+		return say("it waited for %s, until its timeout(%s) ran out", wait, Time(w.state.Timer(c.Timer).Length))
+	case w.asyncio && c.Kind == trace.ByTask && c.Task == t.ID: // by a callback that asyncio queued in its step
 	case w.agent(c) != "":
 		return whatFreed(t, wait, w.agent(c))
 	}
