@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/loopbook/loopbook/internal/cellwatch"
+	"github.com/loopbook/loopbook/internal/python/pythontest"
 )
 
 func TestProgressForgetsAnAnswerThatWasEdited(t *testing.T) {
@@ -53,4 +54,37 @@ func TestProgressInAnUnknownNotebookGoesByWhatWasTried(t *testing.T) {
 	l.expect("tutorial.Progress()", "", "No exercise has run")
 	l.try(`tutorial.Check("breakfast", undefined)`)
 	l.expect("tutorial.Progress()", "", "0 of 2")
+}
+
+func TestProgressForgetsAPythonAnswerThatWasEdited(t *testing.T) {
+	pythontest.Need(t)
+	l := newLearner(t)
+	solution := readFolder(t, "drive-by-hand").Solutions[0].Cell
+	for cell, want := range map[string]string{
+		"%%python\ndef drive(coroutine, answer): pass":          "0 of",
+		"%%python\ntutorial.Check('drive-by-hand', drvie)":      "0 of",
+		"%%python\n1 / 0 # tutorial.Check('drive-by-hand', f)":  "1 of",
+		"%%python\n# tutorial.Check('drive-by-hand', f)\n1 / 0": "1 of",
+		"func drive() {}": "1 of",
+	} {
+		l.expect(solution, "passed")
+		l.try(cell)
+		l.expect("%%python\ntutorial.Progress('03')", "", want)
+	}
+}
+
+func TestBreakfastMayBeCookedInOtherWays(t *testing.T) {
+	pythontest.Need(t)
+	newLearner(t).expect(`%%python
+tutorial.Check("two-mistakes", """
+import asyncio
+async def cook(dish, seconds):
+    print(dish, "on")
+    await asyncio.sleep(seconds)
+    print(dish, "done")
+async def main():
+    await asyncio.gather(cook("toast", 1), cook("eggs", 4))
+asyncio.new_event_loop().run_until_complete(main())
+print("Breakfast!")
+""")`, "passed")
 }

@@ -129,8 +129,9 @@ func watchCell(source string) (end func(failed bool)) {
 
 // A cell that does not parse must be read too, so these go by its text.
 var (
-	callWithID      = regexp.MustCompile("(?m)^[^/\n]*?tutorial\\.(\\w*)\\W*?[\"`]([^\"`,\n]+)")
+	callWithID      = regexp.MustCompile("(?m)^[^/#\n]*?tutorial\\.(\\w*)\\W*?[\"'`]([^\"'`,\n]+)")
 	funcDeclaration = regexp.MustCompile(`(?m)^\s*func\s+([\pL\pN_]+)`)
+	pythonDef       = regexp.MustCompile(`(?m)^(?:async\s+)?def\s+([\pL\pN_]+)`)
 )
 
 // handedIn returns the IDs that source passes to Check, Predict or Answer, however it spells those.
@@ -146,6 +147,9 @@ func handedIn(source string) (ids []string) {
 func declaredFuncs(source string) (names []string) {
 	for _, declaration := range funcDeclaration.FindAllStringSubmatch(source, -1) {
 		names = append(names, declaration[1])
+	}
+	for _, declaration := range pythonDef.FindAllStringSubmatch(source, -1) {
+		names = append(names, pythonFunc(declaration[1]).key())
 	}
 	return names
 }

@@ -3,6 +3,7 @@ package tutorial
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/phrase"
@@ -33,6 +34,12 @@ type PythonCheck string
 
 // goStepsInOne is about how many of Go's steps take as long as a traced call or line of Python.
 const goStepsInOne = 20
+
+// A pythonFunc is the name of a Python function that was handed in.
+type pythonFunc string
+
+// key tells it from a Go function of the same name.
+func (f pythonFunc) key() string { return "def " + string(f) }
 
 // pythonTutor serves Python cells.
 type pythonTutor struct{}
@@ -67,9 +74,14 @@ func (pythonTutor) Check(id string) (source string, steps int) {
 }
 
 func (pythonTutor) Judge(id string, found json.RawMessage, unwritten bool) {
-	theWorkbook().judge(id, byCheck, nil, func(e Exercise) verdict {
-		var report pythonReport
-		if err := json.Unmarshal(found, &report); err != nil {
+	var report pythonReport
+	err := json.Unmarshal(found, &report)
+	var answers []any
+	for _, f := range report.Funcs {
+		answers = append(answers, f)
+	}
+	theWorkbook().judge(id, byCheck, answers, func(e Exercise) verdict {
+		if err != nil {
 			return failed("The check's report cannot be read: %v.", err)
 		}
 		return verdictOnCode(e, report.translated(), unwritten)
@@ -79,6 +91,7 @@ func (pythonTutor) Judge(id string, found json.RawMessage, unwritten bool) {
 // A pythonReport says what its texts were made of, so that they can be made again in the reader's language.
 type pythonReport struct {
 	trial.Report
+	Funcs   []pythonFunc
 	Formats map[string][]string // for a text, its format and then its values
 }
 
@@ -104,7 +117,8 @@ func (r pythonReport) translated() trial.Report {
 }
 
 func (pythonTutor) Help(function, id string) {
-	if help := map[string]func(string){"Hint": Hint, "Solution": Solution, "Starter": Starter}[function]; help != nil {
+	progress := func(notebooks string) { Progress(strings.Fields(notebooks)...) }
+	if help := map[string]func(string){"Hint": Hint, "Solution": Solution, "Starter": Starter, "Progress": progress}[function]; help != nil {
 		help(id)
 	}
 }

@@ -33,7 +33,9 @@ var attemptsMade atomic.Int64
 func (a *assignment) begin(answers []any) {
 	a.status, a.lastAttempt, a.answerFuncs = statusFailed, attemptsMade.Add(1), nil
 	for _, answer := range answers {
-		if name := host.Code.FuncName(answer); name != "" {
+		if f, isPython := answer.(pythonFunc); isPython {
+			a.answerFuncs = append(a.answerFuncs, f.key())
+		} else if name := host.Code.FuncName(answer); name != "" {
 			a.answerFuncs = append(a.answerFuncs, name)
 		}
 	}

@@ -32,7 +32,7 @@ type Tutor interface {
 	Check(exercise string) (source string, steps int)
 	// Judge shows and records what that check found, which is a trial.Report.
 	Judge(exercise string, report json.RawMessage, unwritten bool)
-	// Help calls Hint, Solution or Starter.
+	// Help calls Hint, Solution or Starter, or Progress with its notebooks between spaces.
 	Help(function, exercise string)
 }
 

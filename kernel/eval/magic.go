@@ -97,6 +97,9 @@ func (c *call) check(earlier []*call, belowGo bool) error {
 	if c.command == nil {
 		return fmt.Errorf("there is no magic %s. %%help lists those that there are", c.Name)
 	}
+	if belowGo && c.Name == python.Command { // what is above is more likely Python, such as a comment
+		return errStrayPython
+	}
 	if belowGo && (c.place == topOnly || strings.HasPrefix(c.Name, "%%") && c.Name != "%%") {
 		return fmt.Errorf("%s must stand above the Go of its cell", c.Name)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopbook/loopbook/internal/python"
 	"github.com/loopbook/loopbook/kernel/cell"
 )
 
@@ -55,7 +54,7 @@ func (c *change) parse() []problem {
 	}
 	if p.problems != nil {
 		if at := strayPython.FindStringSubmatchIndex(c.origin.text); at != nil {
-			return []problem{{c.origin, at[2], python.Command + " must be the cell's first line, with no comment or code above it"}}
+			return []problem{{c.origin, at[2], errStrayPython.Error()}}
 		}
 		if offset, message, ok := cell.Advice(c.origin.text); ok {
 			return []problem{{c.origin, offset, message}}

@@ -15,6 +15,8 @@ const NoPython = "no Python"
 // strayPython finds the command in a cell that was taken for Go.
 var strayPython = regexp.MustCompile(`(?m)^[ \t]*(` + python.Command + `)\b`)
 
+var errStrayPython = errors.New(python.Command + " must be the cell's first line, with no comment or code above it")
+
 func (s *Session) runPython(scope *rt.Scope, from *origin) Outcome {
 	c, err := python.Parse(from.name, from.text)
 	if err != nil {

@@ -73,4 +73,11 @@ func TestWithNoPython(t *testing.T) {
 	job.Output = &screen
 	valueOf(t, s, job)
 	screen.await(t, "A Python run is left out")
+
+	s.Execute(jobOf("%%python\ntutorial.Check(\"drive-by-hand\", drive)"))
+	job.Cell.Source = `tutorial.Progress("03")`
+	valueOf(t, s, job)
+	if screen.await(t, "drive-by-hand"); strings.Contains(screen.String(), "Not yet") {
+		t.Errorf("an exercise that was passed over counts as failed:\n%s", &screen)
+	}
 }

@@ -161,7 +161,7 @@ func (s *server) run(id uint64, cell eval.Cell) eval.Outcome {
 	}
 	end := cellwatch.Begin(cell.Source)
 	outcome := s.evaluator.Run(cell)
-	end(outcome.Failure != nil)
+	end(outcome.Failure != nil && outcome.Failure.Name != eval.NoPython) // an answer that was passed over has not failed
 	return outcome
 }
 

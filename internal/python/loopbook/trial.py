@@ -7,6 +7,7 @@ import contextlib
 import gc
 import inspect
 import io
+import re
 import sys
 import time
 import warnings
@@ -30,6 +31,7 @@ class Outcome:
     error: BaseException | None = None
     lines: list[str] = field(default_factory=list)
     elapsed: float = 0  # on the virtual clock
+    never_awaited: list[str] = field(default_factory=list)  # the names of the coroutines that were thrown away unstarted
 
 
 class Trial:
@@ -90,33 +92,37 @@ class Trial:
     def run_program(self, text: str) -> Outcome:
         """Runs the text of a whole program as a script, on a virtual clock. An exception is returned."""
         outcome, loops = Outcome(), []
-        close = asyncio.BaseEventLoop.close
+        initialise = asyncio.BaseEventLoop.__init__
 
-        def note_time(loop: asyncio.BaseEventLoop) -> None:
-            loops.append(loop.time())
-            close(loop)
+        def note(loop: asyncio.BaseEventLoop) -> None:
+            initialise(loop)
+            loops.append(loop)
 
         frames.register("program", text)
-        with self._observed(outcome), replaced(asyncio.BaseEventLoop, "close", note_time):
+        with self._observed(outcome), replaced(asyncio.BaseEventLoop, "__init__", note):
             try:
                 exec(compile(text, "program", "exec", dont_inherit=True), {"__name__": "__main__"})
             except SyntaxError as error:
                 frames.quote_line(error, text)
                 raise
-        outcome.elapsed = sum(loops)
+        outcome.elapsed = sum(loop.time() for loop in loops)
         return outcome
 
     @contextlib.contextmanager
     def _observed(self, outcome: Outcome) -> Iterator[None]:
         before = self.printed.tell()
         try:
-            yield
+            with warnings.catch_warnings(record=True) as warned:
+                warnings.simplefilter("always")
+                yield
         except Deadlock as error:
             self._end(Kind="deadlock", Problem=self.say("Your answer deadlocked."), Detail=str(error))
         except (Exception, asyncio.CancelledError) as error:
             outcome.error = error
         if "Failure" in self.report:
             raise Ended
+        frozen = (re.match(r"coroutine '(.*)' was never awaited", str(warning.message)) for warning in warned)
+        outcome.never_awaited = [match[1].rpartition(".")[2] for match in frozen if match]
         outcome.lines = self.printed.getvalue()[before:].splitlines()
 
     def _end(self, **failure: Any) -> NoReturn:
@@ -131,7 +137,9 @@ class Trial:
         if self._steps_left < 0 and event == "line":
             self._suspect, where = "", stacks.position([frame])
             place = f"{where['File']}:{where['Line']}"
-            problem = self.say("Your answer was still running after %s steps, at %s, so the check gave up.", f"{self._budget:,}", place)
+            problem = self.say(
+                "Your answer was still running after %s steps, at %s, so the check gave up.", f"{self._budget:,}", place
+            )
             self._end(Kind="endless", Problem=problem, Detail=where["Source"].strip())
         return self.step
 
@@ -158,13 +166,16 @@ def attempt(source: str, steps: int, answers: tuple[object, ...]) -> dict[str, A
         stack.callback(sys.settrace, tracer)
         with contextlib.suppress(Ended):  # in the stack, it would keep the answer's frames alive until after that
             call_check(names["check"], trial, answers)
-    return {**trial.report, "Printed": trial.printed.getvalue()[:10_000]}
+    funcs = [answer.__name__ for answer in answers if inspect.isfunction(answer)]
+    return {**trial.report, "Funcs": funcs, "Printed": trial.printed.getvalue()[:10_000]}
 
 
 def call_check(check: Callable[..., None], trial: Trial, answers: tuple[object, ...]) -> None:
     wanted = len(inspect.signature(check).parameters) - 1
     if len(answers) != wanted:
-        trial.fail(trial.say("After the exercise's name, `tutorial.Check` needs %s more here, but was given %s.", wanted, len(answers)))
+        trial.fail(
+            trial.say("After the exercise's name, `tutorial.Check` needs %s more here, but was given %s.", wanted, len(answers))
+        )
     try:
         sys.settrace(trial.step)
         check(trial, *answers)

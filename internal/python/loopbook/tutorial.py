@@ -35,5 +35,9 @@ class Tutorial:
         """Shows the exercise's cell as it first was."""
         self._help("Starter", exercise)
 
+    def Progress(self, *notebooks: str) -> None:
+        """Shows what is passed and what is left."""
+        self._help("Progress", " ".join(notebooks))
+
     def _help(self, function: str, exercise: str) -> None:
         self._link.ask("help", Text=function, Exercise=str(exercise))

@@ -1,3 +1,4 @@
+import inspect
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -13,6 +14,8 @@ class Ask:
 
 
 def check(trial: Trial, drive: Callable[[Any, Callable[[object], str]], object]) -> None:
+    if inspect.iscoroutinefunction(drive):
+        trial.fail("`drive` must be a plain `def`: it does the loop's job, so nothing awaits it.")
     for requests in (["tea"], ["tea", "milk", "sugar"], [], [None, "tea"]):
         trial.case("a coroutine that asks for %s", requests)
         drive_once(trial, drive, requests)

@@ -1,10 +1,11 @@
 import asyncio
+import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from loopbook.trial import Trial
 
-Job = Callable[[], Awaitable[None]]
+Job = Callable[[], Awaitable[bool]]
 
 
 def check(trial: Trial, check_out: Callable[[Job, Job], Awaitable[Any]]) -> None:
@@ -16,9 +17,12 @@ def check(trial: Trial, check_out: Callable[[Job, Job], Awaitable[Any]]) -> None
             trial.case("a charge that takes %s s", seconds)
         happened, run_error = check_out_once(trial, check_out, seconds, error)
         if run_error and run_error is not error:
+            trial.suspect(
+                not inspect.iscoroutinefunction(check_out) and "NoneType" in str(run_error),
+                "A plain `def` cannot pause. Declare the function with `async def`.",
+            )
             trial.fail("Your answer raised an exception.", run_error)
         trial.equal("what happened", happened, ["charging"] if error else ["charging", "charged", "shipping", "shipped"])
-        trial.equal("the exception that came out", run_error, error)
 
 
 def check_out_once(
@@ -27,14 +31,15 @@ def check_out_once(
     happened: list[str] = []
     built: list[Any] = []
 
-    async def job(doing: str, done: str, seconds: int, error: Exception | None) -> None:
+    async def job(doing: str, done: str, seconds: int, error: Exception | None) -> bool:
         happened.append(doing)
         await asyncio.sleep(seconds)
         if error:
             raise error
         happened.append(done)
+        return True  # the page does not say how success shows, so an answer may test it
 
-    def build(*facts: Any) -> Awaitable[None]:
+    def build(*facts: Any) -> Awaitable[bool]:
         built.append(job(*facts))
         return built[-1]  # type: ignore[no-any-return]
 

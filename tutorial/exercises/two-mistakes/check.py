@@ -20,5 +20,9 @@ def check(trial: Trial, program: str) -> None:
             "The program asks for an event loop, as `gather` does, before `asyncio.run` has started one.",
         )
         trial.fail("Python did not run the program to its end.", run.error)
-    trial.equal("what it printed", run.lines, ["eggs on", "toast on", "toast done", "eggs done"])
+    trial.suspect(run.never_awaited, "A coroutine was built by a call, and never awaited, so none of it ran.")
+    want = ["eggs on", "toast on", "toast done", "eggs done"]
+    about_dishes = [line for line in run.lines if line in want]
+    if sorted(about_dishes[:2]) + about_dishes[2:] != want:  # either may go on first, and the program may print more
+        trial.equal("what it printed", run.lines, want)
     trial.equal("how many seconds it took", run.elapsed, 4.0)

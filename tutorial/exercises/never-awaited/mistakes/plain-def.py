@@ -1,0 +1,7 @@
+# Feedback: Likely cause: A plain `def` cannot pause
+def check_out(charge, ship):
+    charge()
+    ship()
+
+
+tutorial.Check("never-awaited", check_out)
