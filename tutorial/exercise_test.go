@@ -170,7 +170,7 @@ func TestHintsComeOneAtATime(t *testing.T) {
 }
 
 func TestProgressFollowsTheLatestAttempt(t *testing.T) {
-	for _, attempt := range []struct{ choice, want string }{{"c", "1 of 6"}, {"a", "0 of 6"}} {
+	for _, attempt := range []struct{ choice, want string }{{"c", "1 of 8"}, {"a", "0 of 8"}} {
 		cardOf(func() { Answer("safe-counter", attempt.choice) })
 		expectCard(t, func() { Progress("02") }, attempt.want)
 	}
