@@ -133,6 +133,8 @@ class Recorder:
         else:
             if self.callback and self.callback["Internal"]:  # asyncio's own doing, as to serve a connection
                 cause = PROGRAM
+            if task._fut_waiter is not None:  # an eager task is first seen when it is woken, and its waker did not spawn it
+                cause = PROGRAM
             record = self.tasks[task] = TaskRecord(next(self.numbers["task"]), name_of(task))
             event = {"kind": "task spawned", "Task": record.id, "Name": record.name, "Cause": cause}
             event["Pos"] = stacks.position(stacks.callers())
@@ -311,6 +313,8 @@ class Recorder:
             if function == "_cancel_all_tasks":
                 ended = error_facts(self.result) or {"Like": ""}
                 kind = {"interrupted": "stop", "deadlock": "deadlock"}.get(ended["Like"])
+                if not kind and any(record.id == 1 and not record.finished for record in self.tasks.values()):
+                    kind = "close"  # sys.exit in another task, or loop.stop, has cut the main task short
                 return {"Kind": kind} if kind else {"Kind": "main ended", "Task": 1}
             if function == "wait_for":  # before 3.12, or with no time
                 timed_out = "waiter" not in names or not names["waiter"].cancelled()
@@ -408,7 +412,7 @@ def name_of(task: Any) -> str:
     for frame in itertools.takewhile(frames.in_asyncio, stacks.callers()):
         if frame.f_code.co_name == "create_task" and frame.f_locals.get("name"):  # some Pythons name it after it is queued
             return str(frame.f_locals["name"])
-    if not re.fullmatch(r"Task-\d+", task.get_name()):
+    if not re.fullmatch(r"Task-\d+|None", task.get_name()):  # 3.13.0 calls a factory's tasks None
         return str(task.get_name())
     if type(task.get_coro()).__name__ == "async_generator_athrow":  # asyncio closes a generator that was left unfinished
         return f"{gc.get_referents(task.get_coro())[0].__name__}.aclose"

@@ -163,6 +163,8 @@ func (n *narrator) queued(e *trace.Event) {
 	switch {
 	case from == nil || from.actor == e.Task || slices.Contains(n.state.Task(e.Task).Cancels, e.Cause):
 		return
+	case e.Kind == trace.TaskSpawned && e.Cause.Kind == trace.ByProgram:
+		return
 	case e.Kind == trace.TaskSpawned:
 		v = spawns
 	case e.Cause.Kind == trace.ByEnd && e.Cause.Task == from.actor && n.state.Task(from.actor).EndedAt > n.state.Task(e.Task).PausedAt:
