@@ -4,10 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/loopbook/loopbook/internal/board/report"
+	"github.com/loopbook/loopbook/internal/catalogue"
 	"github.com/loopbook/loopbook/internal/phrase"
 )
 
@@ -16,11 +18,13 @@ const choiceLetters = "abcdefghijklmnopqrstuvwxyz"
 // Answer takes the letter of a choice, and says why it is right or wrong. With
 // an empty choice it lists the choices.
 func Answer(id, choice string) {
-	theWorkbook().judge(id, byAnswer, nil, func(e Exercise) verdict { return judgeChoice(e, choice) })
+	theWorkbook().judge(id, byAnswer, nil, func(e Exercise) verdict {
+		english, _ := Lookup(id)
+		return judgeChoice(e, choice, readChoice(choice, english.Choices))
+	})
 }
 
-func judgeChoice(e Exercise, choice string) verdict {
-	letter := readChoice(choice, e.Choices)
+func judgeChoice(e Exercise, choice, letter string) verdict {
 	i := strings.Index(choiceLetters[:len(e.Choices)], letter)
 	var v verdict
 	switch {
@@ -52,14 +56,24 @@ func bareWords(text string) string {
 	return strings.Join(wordPattern.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1), " ")
 }
 
-// These list words that learners type around an answer. A translation lists its own, as many as it has.
+// These list words that learners type around an answer. A translation lists its own, as many as it has,
+// and those of every language are understood: no verdict depends on the reader's.
 const (
 	beforeLetter = "option, choice, answer"
 	beforeLine   = "first, and, then, next, finally, last"
 )
 
-// wordsOf returns the items of a list, in English and in the reader's language.
-func wordsOf(list string) []string { return strings.Split(list+", "+phrase.Text(list), ", ") }
+// unaccented returns bare words as they are typed on a keyboard with no accents.
+func unaccented(bare string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		} else if r == 'đ' { // its stroke is no mark
+			return 'd'
+		}
+		return r
+	}, norm.NFD.String(bare))
+}
 
 // readChoice returns the letter in "(B)", "'b'" or "option b", or that of the one
 // choice whose text, or first words, were copied. Anything else comes back as its
@@ -69,18 +83,29 @@ func readChoice(typed string, choices []Choice) string {
 	if len(bare) <= 1 {
 		return bare
 	}
-	var begun []string
-	for i, choice := range choices {
-		letter, text := choiceLetters[i:i+1], bareWords(choice.Text)
-		if bare == text || bare == letter+" "+text || slices.ContainsFunc(wordsOf(beforeLetter), func(word string) bool { return bare == word+" "+letter }) {
-			return letter
+	for _, spelt := range []func(string) string{bareWords, func(text string) string { return unaccented(bareWords(text)) }} {
+		for l := range catalogue.All {
+			if letters := choicesLike(bare, choices, l, spelt); len(letters) == 1 {
+				return letters[0]
+			} else if len(letters) > 1 {
+				return bare
+			}
 		}
-		if strings.HasPrefix(text, bare+" ") || strings.HasPrefix(letter+" "+text, bare+" ") {
-			begun = append(begun, letter)
-		}
-	}
-	if len(begun) == 1 {
-		return begun[0]
 	}
 	return bare
+}
+
+// choicesLike returns the letter of the choice that bare names in l, or those of all that begin with it.
+func choicesLike(bare string, choices []Choice, l phrase.Language, spelt func(string) string) (letters []string) {
+	leads := strings.Split(l.Text(beforeLetter), ", ")
+	for i, choice := range choices {
+		letter, text := choiceLetters[i:i+1], spelt(l.Text(choice.Text))
+		if bare == text || bare == letter+" "+text || slices.ContainsFunc(leads, func(lead string) bool { return bare == spelt(lead)+" "+letter }) {
+			return []string{letter}
+		}
+		if strings.HasPrefix(text, bare+" ") || strings.HasPrefix(letter+" "+text, bare+" ") {
+			letters = append(letters, letter)
+		}
+	}
+	return letters
 }

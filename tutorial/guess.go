@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/loopbook/loopbook/internal/catalogue"
 )
 
 // readGuess splits a guess, as people type it, into lines. It goes by the lines
@@ -60,8 +62,10 @@ var (
 // isFiller reports whether word only leads up to the line with that number.
 func isFiller(word string, number int) bool {
 	word = strings.ToLower(word)
-	if slices.ContainsFunc(wordsOf(beforeLine), func(filler string) bool { return slices.Contains(strings.Fields(filler), word) }) {
-		return true
+	for l := range catalogue.All {
+		if slices.Contains(strings.Fields(bareWords(l.Text(beforeLine))), word) {
+			return true
+		}
 	}
 	match := ordinal.FindStringSubmatch(word)
 	return match != nil && match[1] == strconv.Itoa(number)

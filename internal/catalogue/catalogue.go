@@ -63,6 +63,15 @@ func Open(name string) (phrase.Language, error) {
 	return l, err
 }
 
+// All yields every language, English first, and reads none before it is asked for.
+func All(yield func(phrase.Language) bool) {
+	for _, tag := range Tags() {
+		if l, err := Open(tag); err == nil && !yield(l) {
+			return
+		}
+	}
+}
+
 // Load reads the PO files of a folder that is named by its language's tag.
 func Load(files fs.FS, folder string) (phrase.Language, error) {
 	tag, err := language.Parse(path.Base(folder))
@@ -90,6 +99,14 @@ func Read(files fs.FS, name string) (*po.File, error) {
 		return nil, err
 	}
 	return po.Load([]byte(norm.NFC.String(strings.TrimPrefix(string(data), "\uFEFF"))))
+}
+
+// Key returns what a message is looked up by.
+func Key(m po.Message) string {
+	if m.MsgIdPlural == "" {
+		return m.MsgId
+	}
+	return phrase.PluralKey(m.MsgId, m.MsgIdPlural)
 }
 
 // Forms returns a message's translation, or its plural forms.
@@ -128,13 +145,13 @@ func (c *catalogue) add(m po.Message) error {
 		return nil
 	}
 	if len(forms) == 1 {
-		return c.messages.SetString(c.tag, m.MsgId, forms[0])
+		return c.messages.SetString(c.tag, Key(m), forms[0])
 	}
 	var cases []any
 	for i, name := range PluralForms(c.tag) {
 		cases = append(cases, name, forms[min(i, len(forms)-1)])
 	}
-	return c.messages.Set(c.tag, m.MsgId, plural.Selectf(1, "", cases...))
+	return c.messages.Set(c.tag, Key(m), plural.Selectf(1, "", cases...))
 }
 
 func (c *catalogue) Tag() string         { return c.tag.String() }

@@ -1,7 +1,10 @@
 package catalogue
 
 import (
+	"html"
+	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -12,7 +15,7 @@ func Markdown(cell string, translate func(string) string) string {
 	var out, paragraph, code, fence string
 	endParagraph := func() {
 		if text := strings.TrimSpace(paragraph); text != "" {
-			out += strings.Replace(paragraph, text, translate(text), 1)
+			out += strings.Replace(paragraph, text, paragraphOrDiagram(text, translate), 1)
 		}
 		paragraph = ""
 	}
@@ -35,6 +38,36 @@ func Markdown(cell string, translate func(string) string) string {
 	}
 	endParagraph()
 	return out + code
+}
+
+var (
+	diagram = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^<img alt="([^"]*)" src="data:image/svg\+xml,([^"]*)">$`)
+	})
+	diagramLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(%3Ctext.*?%3E)(.*?)(%3C/text%3E)`) })
+)
+
+// paragraphOrDiagram translates a diagram as two messages: its description, and its labels, a line each.
+func paragraphOrDiagram(text string, translate func(string) string) string {
+	image := diagram().FindStringSubmatch(text)
+	if image == nil {
+		return translate(text)
+	}
+	description := html.EscapeString(translate(html.UnescapeString(image[1])))
+	var english []string
+	for _, label := range diagramLabel().FindAllStringSubmatch(image[2], -1) {
+		words, _ := url.PathUnescape(label[2]) // what a browser cannot read is no label
+		english = append(english, html.UnescapeString(words))
+	}
+	svg, labels := image[2], strings.Split(translate(strings.Join(english, "\n")), "\n")
+	if len(labels) == len(english) && !slices.Equal(labels, english) {
+		svg = diagramLabel().ReplaceAllStringFunc(svg, func(label string) string {
+			parts, words := diagramLabel().FindStringSubmatch(label), labels[0]
+			labels = labels[1:]
+			return parts[1] + url.PathEscape(html.EscapeString(words)) + parts[3]
+		})
+	}
+	return `<img alt="` + description + `" src="data:image/svg+xml,` + svg + `">`
 }
 
 // Code returns a cell of Go, or of %%python, with its comments translated and all else as it was.

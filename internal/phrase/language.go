@@ -48,7 +48,7 @@ func Text(message string) string { return Current().Text(message) }
 // Plural takes a message for one thing, and a format whose %s is any other number.
 func Plural(n int, one, other string) string {
 	if l := Current(); l != English {
-		if format, found := l.Lookup(one, n); found {
+		if format, found := l.Lookup(PluralKey(one, other), n); found {
 			return fmt.Sprintf(format+"%.0[1]s", Number(n)) // a form need not use the number
 		}
 	}
@@ -57,6 +57,9 @@ func Plural(n int, one, other string) string {
 	}
 	return fmt.Sprintf(other, Number(n))
 }
+
+// PluralKey is the key of a message with plural forms.
+func PluralKey(one, other string) string { return one + "\x00" + other }
 
 // Count counts a noun with a regular plural: "1 turn", "1,200 turns".
 func Count(n int, noun string) string { return Plural(n, "1 "+noun, "%s "+noun+"s") }

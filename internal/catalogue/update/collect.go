@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chai2010/gettext-go/po"
+
 	"github.com/loopbook/loopbook/internal/catalogue"
 	"github.com/loopbook/loopbook/tutorial/folder"
 )
@@ -30,6 +32,8 @@ type text struct {
 	english, plural string
 	isComment       bool
 }
+
+func (t text) key() string { return catalogue.Key(po.Message{MsgId: t.english, MsgIdPlural: t.plural}) }
 
 // poFile names the file that has t's translation: one for each notebook, and one for each part of the program.
 func (t text) poFile() string {
@@ -65,20 +69,23 @@ func collect(root string) (*collection, error) {
 	first := map[string]int{}
 	var unique []text
 	for _, t := range c.texts {
-		if i, found := first[t.english]; found {
-			unique[i].plural, unique[i].isComment = cmp.Or(unique[i].plural, t.plural), unique[i].isComment || t.isComment
+		if i, found := first[t.key()]; found {
+			unique[i].isComment = unique[i].isComment || t.isComment
 		} else {
-			first[t.english], unique = len(unique), append(unique, t)
+			first[t.key()], unique = len(unique), append(unique, t)
 		}
 	}
 	c.texts = unique
 	return c, err
 }
 
-var word = regexp.MustCompile(`\pL{2}`)
+var (
+	word = regexp.MustCompile(`\pL{2}`)
+	tag  = regexp.MustCompile(`</?[a-z][^>]*>`)
+)
 
 func (c *collection) add(at place, english, plural string) {
-	if word.MatchString(verb.ReplaceAllString(english, " ")) {
+	if word.MatchString(verb.ReplaceAllString(tag.ReplaceAllString(english, " "), " ")) {
 		c.texts = append(c.texts, text{place: at, english: english, plural: plural})
 	}
 }

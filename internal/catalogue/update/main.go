@@ -71,11 +71,11 @@ func readTranslation(folder fs.FS, tag string) (t translation, err error) {
 func (tr translation) merge(texts []text) (files map[string]string, faults []string) {
 	known, wanted := map[string]po.Message{}, map[string]bool{}
 	for _, t := range texts {
-		wanted[t.english] = true
+		wanted[t.key()] = true
 	}
 	var outdated []po.Message
 	for _, m := range tr.messages {
-		if known[m.MsgId] = m; !wanted[m.MsgId] {
+		if known[catalogue.Key(m)] = m; !wanted[catalogue.Key(m)] {
 			outdated = append(outdated, m)
 		}
 	}
@@ -84,7 +84,7 @@ func (tr translation) merge(texts []text) (files map[string]string, faults []str
 		files[name] = tr.header(name)
 	}
 	for _, t := range texts {
-		m, found := known[t.english]
+		m, found := known[t.key()]
 		if !found {
 			m = nearest(t, outdated)
 		}
@@ -108,9 +108,6 @@ func (tr translation) header(name string) string {
 
 // entry returns m as the translation of t.
 func (tr translation) entry(t text, m po.Message) po.Message {
-	if t.plural != "" && m.MsgIdPlural != "" && t.plural != m.MsgIdPlural {
-		m.Flags = []string{"fuzzy"}
-	}
 	if !m.GetFuzzy() {
 		m.PrevMsgId = ""
 	}
@@ -119,9 +116,10 @@ func (tr translation) entry(t text, m po.Message) po.Message {
 		m.ExtractedComment += ", a comment in code"
 	}
 	if t.plural == "" {
-		m.MsgStrPlural = nil
+		m.MsgContext, m.MsgStrPlural = "", nil
 		return m
 	}
+	m.MsgContext = "count" // its singular may be a plain message too
 	names := catalogue.PluralForms(tr.tag)
 	m.ExtractedComment += ", forms: " + strings.Join(names, ", ")
 	m.MsgStrPlural = append(m.MsgStrPlural, make([]string, len(names))...)[:len(names)]

@@ -33,11 +33,14 @@ func Check(tr *trial.Trial, retry func(attempts int, call loop.Coro) loop.Coro) 
 	const attempts = 3
 	for _, limit := range []time.Duration{time.Second, latency + time.Microsecond, 3 * time.Second, 5 * time.Second} {
 		for _, way := range []struct {
-			name  string
+			about string
 			limit func(time.Duration, loop.Coro) loop.Coro
 			want  error
-		}{{"a timeout of", loop.WaitFor, loop.ErrTimeout}, {"a `Cancel` after", trial.CancelAfter, loop.ErrCancelled}} {
-			tr.Case("%d attempts at a call that fails after %v, and %s %v", attempts, latency, way.name, limit)
+		}{
+			{"%d attempts at a call that fails after %v, and a timeout of %v", loop.WaitFor, loop.ErrTimeout},
+			{"%d attempts at a call that fails after %v, and a `Cancel` after %v", trial.CancelAfter, loop.ErrCancelled},
+		} {
+			tr.Case(way.about, attempts, latency, limit)
 			s := &service{failures: attempts, failure: trial.ErrOutOfOrder}
 			run := tr.Run(way.limit(limit, retry(attempts, s.call)))
 			if s.calledAfterCancel {
