@@ -24,7 +24,7 @@ LAB := 'jupyterlab>=4.2,<5' 'jupyterlab_rise>=0.43,<0.44'
 # Go's race detector needs a C compiler, except on macOS.
 RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
 # These packages' tests interpret a great deal, which the detector slows tenfold, and the others race the same code.
-UNRACED := notebooks|internal/api|internal/conformance.*|kernel/packages|cmd/loopbook|celltest
+UNRACED := notebooks|internal/catalogue/update|internal/api|internal/conformance.*|kernel/packages|cmd/loopbook|celltest
 # conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
 FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 

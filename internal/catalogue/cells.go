@@ -64,7 +64,7 @@ func paragraphOrDiagram(text string, translate func(string) string) string {
 		svg = diagramLabel().ReplaceAllStringFunc(svg, func(label string) string {
 			parts, words := diagramLabel().FindStringSubmatch(label), labels[0]
 			labels = labels[1:]
-			return parts[1] + url.PathEscape(html.EscapeString(words)) + parts[3]
+			return parts[1] + strings.ReplaceAll(url.QueryEscape(html.EscapeString(words)), "+", "%20") + parts[3]
 		})
 	}
 	return `<img alt="` + description + `" src="data:image/svg+xml,` + svg + `">`

@@ -12,9 +12,12 @@ import (
 )
 
 // Number groups the digits of a count: 1,234,567.
-func Number(n int) string {
-	if l := Current(); l != English {
-		return l.Number(n)
+func Number(n int) string { return Current().Number(n) }
+
+// Number groups the digits of a count as l does.
+func (l Language) Number(n int) string {
+	if l != English {
+		return l.Catalogue.Number(n)
 	}
 	s := strconv.Itoa(n)
 	for i := len(s) - 3; i > 0; i -= 3 {

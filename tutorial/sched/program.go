@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 var nameless struct {
@@ -21,7 +22,7 @@ func Program(number int) func() {
 	nameless.Lock()
 	defer nameless.Unlock()
 	if number < 1 || number > len(nameless.programs) {
-		panic(fmt.Sprintf("sched: there is no Program(%d): run the cell that gave you this line again", number))
+		panic(phrase.Sprintf("sched: there is no Program(%d): run the cell that gave you this line again", number))
 	}
 	return nameless.programs[number-1]
 }

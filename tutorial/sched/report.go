@@ -35,7 +35,7 @@ func (r *Report) String() string {
 		lines = append(lines, fmt.Sprintf("%7s  %s", row[0], row[1]))
 	}
 	for _, f := range r.outcome.Findings {
-		lines = append(lines, "", search.Describe(f), sayWatch(), "  "+r.replayLine(f))
+		lines = append(lines, "", search.Explain(f).String(), sayWatch(), "  "+r.replayLine(f))
 	}
 	if len(r.Failures) == 0 {
 		lines = append(lines, r.sayNoFailure())

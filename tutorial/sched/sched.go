@@ -33,6 +33,7 @@ import (
 	"fmt"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/sim"
 	"github.com/loopbook/loopbook/internal/sim/search"
 	"github.com/loopbook/loopbook/internal/trace"
@@ -65,7 +66,7 @@ func Replay(s Schedule) Option {
 // Schedules sets how many schedules Explore may try. The default is 10,000, or fewer of a large program.
 func Schedules(n int) Option {
 	if n < 1 {
-		panic(fmt.Sprintf("sched: Schedules needs at least 1, and got %d", n))
+		panic(phrase.Sprintf("sched: Schedules needs at least 1, and got %d", n))
 	}
 	return func(o *options) { o.schedules = n }
 }
@@ -80,11 +81,11 @@ func Moves(numbers ...int) Option { return func(o *options) { o.moves = numbers 
 func prepare(caller string, main func(), opts []Option) (program func(*sim.G), o options) {
 	switch {
 	case main == nil:
-		panic(fmt.Sprintf("sched: %s needs a function, and got nil", caller))
+		panic(phrase.Sprintf("sched: %s needs a function, and got nil", caller))
 	case !host.Present():
-		panic(fmt.Sprintf("sched: %s works only in a notebook's cell", caller))
+		panic(phrase.Sprintf("sched: %s works only in a notebook's cell", caller))
 	case sim.Current() != nil:
-		panic(fmt.Sprintf("sched: %s was called by a program that sched is already running", caller))
+		panic(phrase.Sprintf("sched: %s was called by a program that sched is already running", caller))
 	}
 	for _, opt := range opts {
 		opt(&o)
@@ -128,7 +129,7 @@ func Show(main func(), opts ...Option) error {
 func Play(main func(), opts ...Option) {
 	program, o := prepare("Play", main, opts)
 	if o.schedule != nil {
-		panic("sched: Play takes Moves, and not Replay: to watch a schedule, use Show")
+		panic(phrase.Sprintf("sched: Play takes Moves, and not Replay: to watch a schedule, use Show"))
 	}
 	name := spell(main)
 	game.OfGoroutines(program, func(moves string) string {

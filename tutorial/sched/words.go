@@ -3,7 +3,6 @@ package sched
 // Each message is one format string, given to say. Those of a failure are in package search.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +10,7 @@ import (
 	"github.com/loopbook/loopbook/internal/phrase"
 )
 
-func say(format string, args ...any) string { return fmt.Sprintf(format, args...) }
+func say(format string, args ...any) string { return phrase.Say(format, args...) }
 
 func sayWatch() string { return say("To watch it, run:") }
 
@@ -20,11 +19,11 @@ func sayProgress(schedules int) string {
 }
 
 func sayMisfit() string {
-	return say("This schedule does not fit the program, so the run took another course. If the program has changed, explore it again.")
+	return phrase.Sprintf("This schedule does not fit the program, so the run took another course. If the program has changed, explore it again.")
 }
 
 func sayUnfinished() string {
-	return say("The program had not ended at the limit of a run, and was stopped there.")
+	return phrase.Sprintf("The program had not ended at the limit of a run, and was stopped there.")
 }
 
 func (r *Report) sayHeadline() string {

@@ -80,7 +80,7 @@ func failureOf(f *sim.Finding, main func(*sim.G), limit int) (failure Failure) {
 		failure, isOwn = f.Crash.Value.(Failure)
 	}
 	if !isOwn {
-		failure.Problem, failure.Detail, _ = strings.Cut(search.Describe(f), "\n")
+		failure.Problem, failure.Detail, _ = strings.Cut(search.Explain(f).String(), "\n")
 		failure.Kind = map[sim.Kind]string{sim.Race: report.Raced, sim.Deadlock: report.Deadlocked, sim.Panic: report.Panicked, sim.Leak: report.Leaked}[f.Kind]
 	}
 	// An answer that keeps state may not fail in the same way again.

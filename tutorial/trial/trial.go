@@ -57,6 +57,9 @@ func (tr *Trial) Case(format string, args ...any) {
 	tr.input, tr.suspect = input, ""
 }
 
+// CaseOf is [Trial.Case] for a description that is no format, such as one from a table of cases.
+func (tr *Trial) CaseOf(description string) { tr.Case("%s", phrase.Text(description)) }
+
 // Suspect notes a cause, to be shown as the likely one if the current case then
 // fails. The first suspicion wins. A learner believes it, so symptom must be
 // evidence of that very cause, and not something that other mistakes share.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
@@ -18,7 +17,7 @@ const latency = 2 * time.Second
 func Check(tr *trial.Trial, retry func(attempts int, call loop.Coro) loop.Coro) {
 	for _, attempts := range []int{3, 1, 5} {
 		for failures := range attempts + 1 {
-			tr.Case("`attempts` = %d, and a call that works after %s", attempts, phrase.Count(failures, "failure"))
+			tr.Case("`attempts` = %d, and a call that works at try %d", attempts, failures+1)
 			s := &service{failures: failures, failure: trial.ErrOutOfOrder}
 			run := tr.Run(retry(attempts, s.call))
 			tr.Equal("the number of calls", s.calls, min(failures+1, attempts))

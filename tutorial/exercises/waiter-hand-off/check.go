@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
 
@@ -37,7 +36,7 @@ func Check(tr *trial.Trial, run func(queue []string, resume func(task string) (y
 			script{"ping": {"nap"}, "nap": slices.Repeat([]string{"nap"}, 1200)}, "ping " + strings.Repeat("nap ", 1201) + "ping"},
 		{"an empty queue", "", nil, ""},
 	} {
-		tr.Case("%s", phrase.Text(test.about))
+		tr.CaseOf(test.about)
 		tr.Equal("the order of the turns", play(tr, run, strings.Fields(test.queue), test.yields), strings.Fields(test.want))
 	}
 }

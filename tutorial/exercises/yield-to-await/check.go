@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
@@ -30,7 +29,7 @@ func Check(tr *trial.Trial, drum func(t *loop.Task, hit func(), rest time.Durati
 
 	// The original has no errors, so a literal translation is right.
 	for pause, about := range []string{"a drummer who is cancelled during the first pause", "a drummer who is cancelled during the rest"} {
-		tr.Case("%s", phrase.Text(about))
+		tr.CaseOf(about)
 		hits := 0
 		run := tr.Run(func(t *loop.Task) error {
 			return drum(t, func() {
