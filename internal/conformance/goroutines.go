@@ -113,6 +113,8 @@ func toolchainFiles(folder string) (map[string]string, error) {
 	return files, nil
 }
 
+const raceFolder = "src/runtime/race/testdata"
+
 // raceExclusions says, by what a test's source holds, why it is not run.
 var raceExclusions = [][2]string{
 	{"cgo_test_main", "it needs cgo"},
@@ -126,7 +128,7 @@ var raceExclusions = [][2]string{
 
 // racePrograms returns each test of Go's race detector, with the declarations that it reaches.
 func racePrograms() ([]*program, error) {
-	files, err := toolchainFiles("src/runtime/race/testdata")
+	files, err := toolchainFiles(raceFolder)
 	if err != nil {
 		return nil, err
 	}
@@ -142,6 +144,10 @@ func racePrograms() ([]*program, error) {
 		source := declarations.reachedFrom(name)
 		if i := slices.IndexFunc(raceExclusions, func(e [2]string) bool { return strings.Contains(source, e[0]) }); i >= 0 {
 			p.skip = raceExclusions[i][1]
+		}
+		if strings.Contains(source, `"mop_test.go"`) { // it reads that file
+			root, _ := goroot() // it has just answered
+			p.dir = filepath.Join(root, raceFolder)
 		}
 		source = strings.ReplaceAll(source, "t.TempDir()", "func() string { dir, _ := os.MkdirTemp(`.`, ``); return dir }()")
 		p.cells, programs = exploring(source, "func() { "+name+"(new(testing.T)) }"), append(programs, p)

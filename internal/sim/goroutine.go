@@ -65,7 +65,7 @@ type G struct {
 	Tick    int           // counts its points, accesses and choices
 	Pos     host.Position // where it stands; kept up only in a traced run
 	Spawned host.Position
-	HostID  atomic.Uint64 // what the host knows it by
+	HostID  atomic.Uintptr // what the host knows it by
 
 	run             *Run
 	state           state
@@ -218,7 +218,7 @@ func (g *G) spawn(name string, body func(*G)) {
 	child.follow(started.steps)
 	r.all, r.ready = append(r.all, child), append(r.ready, child)
 	r.alive++
-	r.charge(spawnCost)
+	r.charge(spawnCost + min(r.alive, 2*spawnCost)) // many stacks are slow to get and to scan
 	r.emit(trace.Event{Kind: trace.TaskSpawned, Task: child.ID, Name: name, Cause: g.cause(), Pos: child.Spawned})
 	go child.live(body)
 }

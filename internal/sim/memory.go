@@ -35,11 +35,24 @@ const (
 // not both are atomic, and neither of which happens before the other.
 type memory struct {
 	words map[unsafe.Pointer]*word
+	spans []*span
+}
+
+// A span holds the accesses to one large piece of memory.
+type span struct {
+	word
+	start unsafe.Pointer
+	size  uintptr
+}
+
+func overlap(a unsafe.Pointer, aSize uintptr, b unsafe.Pointer, bSize uintptr) bool {
+	return uintptr(a) < uintptr(b)+bSize && uintptr(b) < uintptr(a)+aSize
 }
 
 const (
 	wordSize  = 8
-	mostBytes = 64 << 10 // that are checked of one access
+	allBytes  = 0xFF
+	largeSize = 4 << 10 // from which an access is kept whole, and not word by word
 )
 
 // A word holds the accesses to eight bytes that a later one could still race with.
@@ -64,9 +77,6 @@ func (g *G) Access(p unsafe.Pointer, size uintptr, writes bool, site *Site) {
 	}
 	r := g.enter()
 	defer r.leave()
-	if size > mostBytes {
-		size, r.result.Partial = mostBytes, true
-	}
 	if site.Outer != "" && writes && !slices.Contains(r.result.Outer, site.Outer) {
 		r.result.Outer = append(r.result.Outer, site.Outer)
 	}
@@ -89,7 +99,16 @@ func (g *G) access(p unsafe.Pointer, size uintptr, a access, touches bool) {
 	if r.words == nil {
 		r.words = map[unsafe.Pointer]*word{}
 	}
-	a.moment = g.moment()
+	a.moment, a.bytes = g.moment(), allBytes
+	for _, s := range r.spans {
+		if r.result.Cost++; overlap(s.start, s.size, p, size) {
+			g.compare(&s.word, a, true)
+		}
+	}
+	if size >= largeSize {
+		g.accessSpan(p, size, a)
+		return
+	}
 	for done := uintptr(0); done < size; {
 		at := unsafe.Add(p, done)
 		offset := uintptr(at) % wordSize
@@ -112,16 +131,40 @@ func (g *G) access(p unsafe.Pointer, size uintptr, a access, touches bool) {
 	}
 }
 
+func (g *G) accessSpan(p unsafe.Pointer, size uintptr, a access) {
+	r := g.run
+	r.charge(len(r.words) + int(size/256))
+	for start, w := range r.words {
+		if overlap(start, wordSize, p, size) {
+			from, to := max(uintptr(p), uintptr(start))-uintptr(start), min(uintptr(p)+size-uintptr(start), wordSize)
+			a.bytes = uint8(1<<to - 1<<from)
+			g.compare(w, a, true)
+		}
+	}
+	i := slices.IndexFunc(r.spans, func(s *span) bool { return s.start == p && s.size == size })
+	if a.bytes = allBytes; i < 0 {
+		i, r.spans = len(r.spans), append(r.spans, &span{start: p, size: size})
+	}
+	g.check(&r.spans[i].word, a)
+}
+
+// compare reports the races of an access with the earlier ones. A span has no lane by which to reorder them.
+func (g *G) compare(w *word, a access, isSpan bool) {
+	for _, old := range w.accesses {
+		if old.bytes&a.bytes != 0 && (old.writes || a.writes) && (!old.atomic || !a.atomic) && old.g != a.g && !g.clock.knows(old.moment) {
+			w.raced, g.run.result.Partial = true, g.run.result.Partial || isSpan
+			g.run.raced(old, a)
+		}
+	}
+}
+
 // check compares an access with the earlier ones, and drops those that it stands for.
 func (g *G) check(w *word, a access) {
 	g.run.result.Cost += len(w.accesses) / 8
+	g.compare(w, a, false)
 	kept := w.accesses[:0]
 	for _, old := range w.accesses {
 		ordered := old.g == a.g || g.clock.knows(old.moment)
-		if !ordered && old.bytes&a.bytes != 0 && (old.writes || a.writes) && (!old.atomic || !a.atomic) {
-			w.raced = true
-			g.run.raced(old, a)
-		}
 		if ordered && (a.writes || !old.writes) && (old.atomic || !a.atomic) {
 			old.bytes &^= a.bytes
 		}

@@ -23,6 +23,7 @@ const (
 )
 
 type outside struct {
+	files     stamp
 	progress  int
 	detached  int
 	borrowed  bool // it has used a channel that it did not make, or has lent one
@@ -35,8 +36,22 @@ type outside struct {
 func (g *G) Uncontrolled(what string) {
 	r := g.enter()
 	defer r.leave()
-	r.realIO = true
+	r.realIO, g.changed = true, true
 	r.note(what)
+}
+
+// UseFiles comes before and after a call of package os. Only such a call can see what
+// another did to a file, so unlike other real things they order nothing else.
+func (g *G) UseFiles(what string) {
+	r := g.enter()
+	defer r.leave()
+	if what != "" {
+		r.note(what)
+	}
+	if len(r.result.Uncontrolled) > 0 {
+		g.learn(r.files.clock)
+		r.files, g.changed = g.releaseInto(r.files), true
+	}
 }
 
 // Lend notes that a library has been given a channel.

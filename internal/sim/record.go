@@ -107,6 +107,9 @@ func (r *Run) recordAccess(g *G, p unsafe.Pointer, writes bool, site *Site) {
 		return
 	}
 	w := r.words[unsafe.Add(p, -int(uintptr(p)%wordSize))]
+	if w == nil {
+		return
+	}
 	w.raced = w.raced || r.Strategy.Preempts(nil, site.At)
 	e := trace.Event{
 		Kind: trace.ObjectChanged, Change: trace.Got, Object: trace.Object{Kind: trace.Variable, Name: site.What},

@@ -100,6 +100,9 @@ type Crash struct {
 // held up. A panic of its own that needs more is a watchdog's, and no bug.
 const LongStall = time.Second
 
+// AbsurdStall is the same for a race, or a panic of Go's own. A timer of an hour is a way to say "never".
+const AbsurdStall = 30 * time.Minute
+
 // Find returns the finding of a kind, or nil.
 func (r *Result) Find(kind Kind) *Finding {
 	if i := slices.IndexFunc(r.Findings, func(f *Finding) bool { return f.Kind == kind }); i >= 0 {
@@ -123,7 +126,7 @@ func (r *Run) finding(kind Kind) *Finding {
 }
 
 func (r *Run) raced(old, latest access) {
-	if r.strangers || r.finisher != nil && r.stalled >= LongStall && r.now > r.endedAt {
+	if r.strangers || r.stalled >= AbsurdStall || r.finisher != nil && r.stalled >= LongStall && r.now > r.endedAt {
 		return
 	}
 	if r.result.Racy == nil {
@@ -153,7 +156,7 @@ func (r *Run) crashed(g *G, crash *Crash) {
 	switch {
 	case r.result.Find(Panic) != nil || r.exited && r.result.Excused != nil:
 	case r.stalled >= LongStall && r.finisher != nil && r.now > r.endedAt:
-	case r.stalled >= LongStall && !crash.IsRuntime:
+	case r.stalled >= LongStall && !crash.IsRuntime || r.stalled >= AbsurdStall:
 		r.result.Excused = f
 	default:
 		r.result.Findings = append(r.result.Findings, f)

@@ -217,7 +217,7 @@ func (r *Run) pick() *G {
 		r.result.Schedule.Moves = append(r.result.Schedule.Moves, Move{G: last.ID, Tick: last.Tick, To: next.ID})
 	}
 	last.Tick++
-	r.result.Cost += len(r.ready) / 16
+	r.result.Cost += len(r.ready) / 64
 	if next != last || r.Yields() {
 		r.slice = 0
 	}

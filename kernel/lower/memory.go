@@ -158,7 +158,9 @@ func (f *function) lowerStore(instr *ssa.Store) {
 	}
 	value := f.operandAs(instr.Val, f.layoutOf(pointee(instr.Addr.Type())))
 	f.markPlace(p)
-	f.probeAccess(p, instr.Addr, true)
+	if !returnsItself(instr) {
+		f.probeAccess(p, instr.Addr, true)
+	}
 	f.emit("%s = %s", unparenthesised(p.written()), value)
 }
 

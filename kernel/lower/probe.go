@@ -96,6 +96,16 @@ func (f *function) probeAccess(p place, address ssa.Value, writes bool) {
 	f.emitProbe(func() any { return probe.Access(site, layout.Size(), writes) }, argument{pointer, f.layoutOf(address.Type())})
 }
 
+// returnsItself recognises the store of "return a" to the result a, which the compiler leaves out.
+func returnsItself(store *ssa.Store) bool {
+	load, isLoad := store.Val.(*ssa.UnOp)
+	if !isLoad || load.X != store.Addr {
+		return false
+	}
+	ending, returns := store.Block().Instrs[len(store.Block().Instrs)-1].(*ssa.Return)
+	return returns && ending.Pos() == store.Pos()
+}
+
 func isConstant(v ssa.Value) bool {
 	_, constant := v.(*ssa.Const)
 	return constant

@@ -60,7 +60,7 @@ func (router) Adopt(g any) {
 	parent := currentThread()
 	t := parent.fork(parent.scope, true)
 	t.own, t.member = goroutine.ID(), &member{G: g.(*sim.G), id: machine.GoroutineID()}
-	t.member.HostID.Store(t.member.id)
+	t.member.HostID.Store(t.own)
 	t.adopt()
 	// A run has a budget of its own, but whoever watches the cell must see it move.
 	t.scope.moved.Store(true)
@@ -85,8 +85,8 @@ func (router) Line() *host.Position {
 }
 
 func (router) IsWaiting(g any) bool {
-	id := g.(*sim.G).HostID.Load()
-	return slices.ContainsFunc(machine.Goroutines(), func(g machine.Goroutine) bool {
+	id := machine.AtRest(g.(*sim.G).HostID.Load())
+	return id != 0 && slices.ContainsFunc(machine.Goroutines(), func(g machine.Goroutine) bool {
 		if g.ID != id || g.State == machine.Running {
 			return false
 		}

@@ -62,7 +62,7 @@ func StoodFor(value any) any {
 func (f standardFile) Write(p []byte) (int, error) {
 	if g := currentThread().scheduled(); g != nil {
 		if f.File != stdout && f.File != stderr {
-			g.Uncontrolled("os.File.Write")
+			g.UseFiles("os.File.Write")
 		} else if !g.Print(p, f.File == stdout) {
 			return len(p), nil
 		}

@@ -25,6 +25,7 @@ type sampler struct {
 	lastChoice map[int]int
 	step, fair int // after fair steps nobody is held back, so that the run can end
 	lastOp     sim.Op
+	shortlist  []*sim.G
 }
 
 // Random returns how to run a program in a random order, with timers that are on time.
@@ -80,7 +81,7 @@ func (p *sampler) Next(r *sim.Run) *sim.G {
 	case p.random.Float64() < p.tosses:
 		next = enabled[p.random.IntN(len(enabled))]
 	default:
-		for _, g := range enabled[1:] {
+		for _, g := range p.candidates(enabled) {
 			if own := *p.priority(g); own > *p.priority(next) {
 				next = g
 			}
@@ -88,6 +89,17 @@ func (p *sampler) Next(r *sim.Run) *sim.G {
 	}
 	p.lastOp = next.Op
 	return next
+}
+
+// candidates returns, of very many goroutines, the newest and a few others.
+func (p *sampler) candidates(enabled []*sim.G) []*sim.G {
+	const most = 32
+	if len(enabled) <= most {
+		return enabled
+	}
+	p.shortlist = append(p.shortlist[:0], enabled[len(enabled)-most/2:]...)
+	p.shortlist = append(p.shortlist, enabled[p.random.IntN(len(enabled)-most/2):][:most/2]...)
+	return p.shortlist
 }
 
 // Choose implements [sim.Strategy].

@@ -119,7 +119,8 @@ func registersAt(frame uintptr) []reflect.Value {
 
 // runtimeGoroutine mirrors the beginning of the runtime's g.
 type runtimeGoroutine struct {
-	_           [19]uintptr
+	_           [18]uintptr
+	status, _   uint32
 	id          uint64
 	_           [16]uintptr
 	goStatement uintptr
@@ -131,16 +132,30 @@ func GoroutineID() uint64 {
 	return (*(**runtimeGoroutine)(unsafe.Pointer(&g))).id
 }
 
+// AtRest returns the Goroutine.ID of the goroutine that [goroutine.ID] calls g, or 0
+// if that is running or ready to. It stops nobody, so the answer may be out of date.
+//
+//go:norace
+func AtRest(g uintptr) (id uint64) {
+	const inSystemCall, waiting = 3, 4
+	if record := *(**runtimeGoroutine)(unsafe.Pointer(&g)); record.status == inSystemCall || record.status == waiting {
+		return record.id
+	}
+	return 0
+}
+
 func goroutinesMatch() bool {
 	over, started := make(chan struct{}), make(chan uint64)
+	var address uintptr
 	defer close(over)
 	go func() {
+		address = goroutine.ID()
 		started <- GoroutineID()
 		<-over
 	}()
 	id := <-started
 	return eventually(func() bool {
-		return HasReceiver(over) && slices.ContainsFunc(Goroutines(), func(g Goroutine) bool {
+		return HasReceiver(over) && AtRest(address) == id && AtRest(goroutine.ID()) == 0 && slices.ContainsFunc(Goroutines(), func(g Goroutine) bool {
 			return g.ID == id && g.State == Blocked && strings.HasSuffix(g.Creator, ".goroutinesMatch") && g.IsIn(g.Creator+".func")
 		})
 	})

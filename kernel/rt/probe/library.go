@@ -184,6 +184,17 @@ func (f function) outside(inner call) call {
 		f.path == "net" && (strings.HasSuffix(f.receiver, "Conn") || strings.HasSuffix(f.receiver, "Listener") || f.receiver == "pipe") ||
 		path.Base(f.path) == "display"
 	switch {
+	case f.path == "os" && f.name != "Pipe" && (kind == host.RealIO || f.receiver == "File"):
+		noted := "" // printing is not real
+		if kind == host.RealIO {
+			noted = f.String()
+		}
+		return func(g *sim.G, args []reflect.Value) []reflect.Value {
+			g.UseFiles(noted)
+			results := inner(g, args)
+			g.UseFiles(noted)
+			return results
+		}
 	case isReal:
 		return func(g *sim.G, args []reflect.Value) []reflect.Value {
 			g.Uncontrolled(f.String())

@@ -105,9 +105,9 @@ func useElements(g *sim.G, slice reflect.Value, writes bool) {
 
 func (f function) readsArguments(inner call) call {
 	last := f.signature.NumIn() - 1
-	takesBytes := last == 1 && f.receiver != "" && f.signature.In(1) == reflect.TypeFor[[]byte]()
+	takesBytes := last >= 1 && f.receiver != "" && f.signature.In(1) == reflect.TypeFor[[]byte]()
 	switch {
-	case takesBytes && f.name == "Read":
+	case takesBytes && (f.name == "Read" || f.name == "ReadAt"):
 		return func(g *sim.G, args []reflect.Value) []reflect.Value {
 			results := inner(g, args)
 			if n := results[0]; n.CanInt() && n.Int() > 0 {
