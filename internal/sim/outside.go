@@ -16,6 +16,7 @@ import (
 
 const (
 	lookInterval = 4 * time.Millisecond
+	realCost     = 100    // of a call that does something real
 	lookCost     = 50_000 // of an interval that is spent waiting
 	// The longest wait for a stranger, when nobody is in a real wait, and for anything after the program's end.
 	strangerPatience = 5 * time.Second
@@ -37,6 +38,7 @@ func (g *G) Uncontrolled(what string) {
 	r := g.enter()
 	defer r.leave()
 	r.realIO, g.changed = true, true
+	r.charge(realCost)
 	r.note(what)
 }
 
@@ -49,6 +51,7 @@ func (g *G) UseFiles(what string) {
 		r.note(what)
 	}
 	if len(r.result.Uncontrolled) > 0 {
+		r.charge(realCost)
 		g.learn(r.files.clock)
 		r.files, g.changed = g.releaseInto(r.files), true
 	}

@@ -139,7 +139,7 @@ func (r *Run) raced(old, latest access) {
 	f := r.finding(Race)
 	for i, a := range []access{old, latest} {
 		f.Race[i] = Racer{r.all[a.g].who(), cmp.Or(a.site.What, old.site.What, latest.site.What), a.site.Verb, a.writes, a.atomic}
-		if f.Race[i].Pos = (host.Position{}); a.site.At != nil {
+		if f.Race[i].Pos = f.Race[i].Spawned; a.site.At != nil {
 			f.Race[i].Pos = *a.site.At
 		}
 	}

@@ -102,7 +102,7 @@ type progress struct {
 func (p *progress) update(schedules int, spent float64) (goOn bool) {
 	now := time.Now()
 	taken := now.Sub(p.began)
-	if (spent > 0.1 && spent < 1 || taken > 2*time.Second) && now.Sub(p.drawn) > 200*time.Millisecond {
+	if (p.isTimed && spent > 0.1 && spent < 1 || taken > 2*time.Second) && now.Sub(p.drawn) > 200*time.Millisecond {
 		if p.drawn = now; p.isTimed {
 			spent = max(spent, min(1, float64(taken)/float64(totalTime)))
 		}

@@ -31,7 +31,7 @@ func (s *searcher) exhaust() bool {
 				s.Unsteady = s.Unsteady || t.strayed && len(s.Uncontrolled) == 0
 				return false
 			}
-			if t.patience = max(longestSleep, 2*s.first.Cost); !t.advance() {
+			if t.patience = 2 * s.first.Cost; !t.advance() {
 				return !t.spun
 			}
 		}
@@ -136,7 +136,7 @@ func (t *tree) extend(r *sim.Run, enabled []*sim.G) {
 	}
 	if n.isAsleep(n.chosen) || t.hasSpinner && !slices.Contains(n.enabled, n.chosen) {
 		awake := slices.IndexFunc(n.enabled, func(g int) bool { return !n.isAsleep(g) })
-		if t.isFree = awake < 0 || r.Cost() > t.patience; t.isFree {
+		if t.isFree = awake < 0 || r.Cost() > max(longestSleep, t.patience); t.isFree {
 			t.spun = t.spun || awake >= 0
 			return
 		}

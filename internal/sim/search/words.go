@@ -145,7 +145,7 @@ func (w words) explainCrash(f *sim.Finding) Account {
 	message, _, _ := strings.Cut(f.Crash.Message, "\n")
 	return Account{
 		Headline: w.Say("The program crashes: %s", phrase.Clip(phrase.OneLine(message), 3*lineWidth)),
-		Facts:    []Fact{{w.Say("%s is where it happens.", w.introduce(f.Culprit)), lineOf(f.Culprit.Pos)}},
+		Facts:    []Fact{{w.Say("%s ends the program here.", w.introduce(f.Culprit)), lineOf(f.Culprit.Pos)}},
 	}
 }
 

@@ -96,7 +96,7 @@ func Method(iface *forge.Type, name string, find func(forge.Interface) unsafe.Po
 }
 
 func wrapMethod(t reflect.Type, name string) any {
-	if t.Kind() != reflect.Pointer || forge.IsForged(t) || forge.IsForged(t.Elem()) {
+	if t.Kind() != reflect.Pointer || forge.IsForged(t.Elem()) {
 		return nil
 	}
 	plain := rt.ReplacedMethods(name)[t]

@@ -5,6 +5,8 @@ package probe
 
 import (
 	"bytes"
+	"encoding"
+	"encoding/json"
 	"fmt"
 	"hash"
 	"reflect"
@@ -121,9 +123,12 @@ func (f function) readsArguments(inner call) call {
 		return before(inner, func(g *sim.G, args []reflect.Value) { useElements(g, args[0], false) })
 	case f.path == "encoding/json" && f.startsWith("Marshal", "Encode") && (f.receiver == "" || f.receiver == "Encoder"):
 		operand := slices.Index(slices.Collect(f.signature.Ins()), reflect.TypeFor[any]())
+		return before(inner, func(g *sim.G, args []reflect.Value) { readEncoded(g, args[operand].Elem(), 0) })
+	case f.path == "reflect" && f.name == "DeepEqual":
 		return before(inner, func(g *sim.G, args []reflect.Value) {
-			if v := args[operand].Elem(); v.IsValid() && v.Type().NumMethod() == 0 && v.Kind() != reflect.Struct && v.Kind() != reflect.Pointer {
-				readPrinted(g, v, deepest)
+			if a, b := args[0].Elem(), args[1].Elem(); a.IsValid() && b.IsValid() && a.Type() == b.Type() && (a.Kind() != reflect.Pointer || !a.Equal(b)) {
+				readTarget(g, a)
+				readTarget(g, b)
 			}
 		})
 	case (f.path == "fmt" || f.path == "log") && f.signature.IsVariadic() && f.startsWith("Print", "Sprint", "Fprint", "Errorf"):
@@ -155,20 +160,58 @@ func readPrinted(g *sim.G, v reflect.Value, depth int) {
 		return
 	}
 	switch v.Kind() {
-	case reflect.Slice:
-		useElements(g, v, false)
-	case reflect.Map:
-		g.Access(v.UnsafePointer(), 1, false, here(0))
 	case reflect.Struct:
 		for _, field := range v.Fields() {
 			readPrinted(g, field, depth+1)
 		}
 	case reflect.Pointer:
 		if kind := v.Elem().Kind(); depth == 0 && (kind == reflect.Struct || kind == reflect.Array || kind == reflect.Slice || kind == reflect.Map) {
-			g.Access(v.UnsafePointer(), v.Type().Elem().Size(), false, here(0))
+			readTarget(g, v)
 			readPrinted(g, v.Elem(), depth+1)
 		}
 	default:
+		readTarget(g, v)
+	}
+}
+
+// readTarget reads what a slice, a map or a pointer refers to.
+func readTarget(g *sim.G, v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Slice:
+		useElements(g, v, false)
+	case reflect.Map:
+		g.Access(v.UnsafePointer(), 1, false, here(0))
+	case reflect.Pointer:
+		g.Access(v.UnsafePointer(), v.Type().Elem().Size(), false, here(0))
+	default:
+	}
+}
+
+// readEncoded reads what package json does of a value that does not encode itself.
+func readEncoded(g *sim.G, v reflect.Value, depth int) {
+	if !v.IsValid() || depth > 2*deepest {
+		return
+	}
+	for _, t := range []reflect.Type{v.Type(), reflect.PointerTo(v.Type())} {
+		if t.Implements(reflect.TypeFor[json.Marshaler]()) || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+			return
+		}
+	}
+	if v.Kind() == reflect.Struct {
+		for field, value := range v.Fields() {
+			if field.IsExported() && !field.Anonymous && field.Tag.Get("json") != "-" {
+				readEncoded(g, value, depth+1)
+			}
+		}
+		return
+	}
+	if v.CanAddr() {
+		readTarget(g, v.Addr())
+	}
+	if v.Kind() == reflect.Pointer {
+		readEncoded(g, v.Elem(), depth+1)
+	} else if v.Kind() == reflect.Map || v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Struct {
+		readTarget(g, v)
 	}
 }
 
