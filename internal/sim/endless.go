@@ -54,6 +54,9 @@ func (g *G) Work(steps int, loop *Loop) {
 	}
 }
 
+// Circles reports whether g has lately gone round a loop that gets no nearer to its end.
+func (g *G) Circles() bool { return g.circledAt > 0 && g.circledAt > g.run.result.Cost-quantum }
+
 // goRound reports whether the turn has changed nothing, as that of a spin-wait.
 func (g *G) goRound(loop *Loop) (idle bool) {
 	if loop.Ends == Open || loop.Ends == Watching && !g.advanced {

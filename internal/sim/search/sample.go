@@ -23,7 +23,8 @@ type sampler struct {
 	tosses     float64 // how likely a step is to go to anyone at all
 	bias       float64 // how likely a choice is to be the same as the last of its size
 	lastChoice map[int]int
-	step, fair int // after fair steps nobody is held back, so that the run can end
+	step, fair int  // after fair steps nobody is held back, so that the run can end
+	isPatient  bool // a goroutine that is getting somewhere keeps its priority, however long it takes
 	lastOp     sim.Op
 	shortlist  []*sim.G
 }
@@ -37,7 +38,12 @@ func Random(seed uint64) sim.Config {
 // sample returns how to make one more run of about that length.
 func sample(r *rand.Rand, racy Sites, length int, earlyTimers bool) sim.Config {
 	p := &sampler{Sites: racy, random: r, fair: 3*length + 100, lastChoice: map[int]int{}}
-	switch r.IntN(8) {
+	const long = 10_000 // of such a run, only fixed priorities reach the far corners
+	style := r.IntN(8)
+	if length > long && r.IntN(4) > 0 {
+		style = 7
+	}
+	switch style {
 	case 0, 1, 2:
 		p.redraws = 1
 	case 3:
@@ -45,6 +51,7 @@ func sample(r *rand.Rand, racy Sites, length int, earlyTimers bool) sim.Config {
 	case 4:
 		p.tosses = 1
 	default:
+		p.isPatient = r.IntN(2) == 0 || length > long
 		for range r.IntN(4) {
 			// In a long run that repeats itself, an early step is as good as a late one.
 			p.changes = append(p.changes, r.IntN(1+length>>r.IntN(3)))
@@ -67,7 +74,7 @@ func (p *sampler) priority(g *sim.G) *float64 {
 func (p *sampler) Next(r *sim.Run) *sim.G {
 	p.step++
 	switch last := r.Last(); {
-	case slices.Contains(p.changes, p.step) || last.Spins || r.Yields() && p.random.IntN(2) == 0:
+	case slices.Contains(p.changes, p.step) || last.Spins || r.Yields() && (!p.isPatient || last.Circles()) && p.random.IntN(2) == 0:
 		p.lowest--
 		*p.priority(last) = p.lowest
 	case last.ID == sim.ClockID || p.lastOp != sim.Resume && p.lastOp != sim.Start && p.random.Float64() < p.redraws:
