@@ -93,3 +93,19 @@ func TestTheManualsGoroutines(t *testing.T) {
 		l.expect(`tutorial.Check("toast-first", loop.Gather(say("tea"), say("toast")), "`+moves+`")`, status)
 	}
 }
+
+// These are beyond the random programs of package story.
+func TestWhatAPictureOfGoroutinesSays(t *testing.T) {
+	l := newLearner(t)
+	for body, want := range map[string]string{
+		`var rw sync.RWMutex; rw.RLock(); go rw.Lock(); runtime.Gosched(); rw.RLock()`: "main waits for a read lock on rw, behind a writer;",
+		`var mu sync.Mutex; mu.Lock(); mu.Lock()`:                                      "main waits for a lock that it holds itself.",
+		`tick := time.NewTicker(time.Second); <-tick.C`:                                "It waits for a value from Timer(1s).",
+		`c := make(chan int); baker := func() { c <- 1 }; go baker()`:                  "a leak: baker waits in vain for a receiver on c.",
+		`go time.Sleep(time.Hour)`:                                                     "and does not wait for goroutine 2.",
+		`var c chan int; <-c`:                                                          "main waits for a nil channel",
+		`go func() { for { time.Sleep(time.Second) } }(); <-make(chan int)`:            "would never end: main waits in vain for a value from the channel; goroutine 2 goes on for ever.",
+	} {
+		l.expect("_ = sched.Show(func() { "+body+" })", "", want)
+	}
+}

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/loopbook/loopbook/internal/phrase"
@@ -86,8 +88,8 @@ func (c *channel) describe(r *Run) trace.Object {
 	}
 	o := r.describe(&c.object)
 	o.Level, o.Capacity, o.Closed = c.real.Len(), c.real.Cap(), c.closed
-	if o.Name == "" && c.timer != nil {
-		o.Name = "Timer(" + phrase.Duration(c.timer.length) + ")"
+	if field, _, _ := strings.Cut(o.Name, " #"); c.timer != nil && (field == "" || field == "C") {
+		o.Name = "Timer(" + phrase.Duration(cmp.Or(c.timer.period, c.timer.length)) + ")"
 	}
 	return o
 }

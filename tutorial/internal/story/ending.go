@@ -33,7 +33,7 @@ func (n *narrator) end(e *trace.Event) {
 	if n.goroutines && n.ending.deadlock == "" {
 		n.ending.leak = wording{n.run, n.state}.fates(e.Blocked)
 		for _, t := range n.state.Tasks {
-			if !t.Ended() {
+			if !t.Ended() && !n.partial {
 				n.ending.cutOff = append(n.ending.cutOff, t.ID)
 			}
 		}
@@ -80,6 +80,10 @@ func (n *narrator) skipUnrecorded(recording *trace.Trace, rest []trace.Event) {
 		switch e.Kind {
 		case trace.Printed:
 			b.lines++
+		case trace.Deadlocked:
+			if n.goroutines {
+				n.ending.endless = wording{n.run, n.state}.fates(e.Blocked)
+			}
 		case trace.RunEnded:
 			n.end(e)
 		default:

@@ -110,6 +110,8 @@ func (w wording) goroutineWait(wait trace.Wait) string {
 		return say("room in %s", object)
 	case kind == trace.ForThread:
 		return say("something outside the program")
+	case isBehindAWriter(wait):
+		return say("a read lock on %s, behind a writer", object)
 	case kind == trace.ForReadLock:
 		return say("a read lock on %s", object)
 	case kind == trace.ForJoin:
@@ -137,6 +139,11 @@ func (w wording) goroutineWaitInBrief(wait trace.Wait) string {
 	default:
 		return w.wait(wait, nil, "")
 	}
+}
+
+// isBehindAWriter reports whether a reader is kept out by a writer that was waiting, and not by a holder.
+func isBehindAWriter(wait trace.Wait) bool {
+	return wait.Kind == trace.ForReadLock && wait.Object.Level > 0
 }
 
 func valueOf(e *trace.Event) string { return cmp.Or(tidy(e.Value, valueWidth), say("a value")) }

@@ -134,7 +134,7 @@ func (w wording) waitNow(t *state.Task) string {
 	if o := w.state.Object(t.Wait.Object.ID); o != nil {
 		holders = o.Holders
 	}
-	return w.held(w.wait(t.Wait, t.Awaited, t.Call), t.Wait.Kind, holders, w.hasEnded)
+	return w.held(w.wait(t.Wait, t.Awaited, t.Call), t.Wait, holders, w.hasEnded)
 }
 
 // waitInBrief keeps of waitNow what tells most.
@@ -163,12 +163,12 @@ func (w wording) waitInBrief(t *state.Task) string {
 // waitThen says it as things stood at a pause.
 func (w wording) waitThen(pause *trace.Event) string {
 	wait := w.wait(pause.Wait, pause.Awaited, w.state.Task(pause.Task).Call)
-	return w.held(wait, pause.Wait.Kind, pause.Wait.Object.Holders, func(t trace.TaskRef) bool { return t.Finished })
+	return w.held(wait, pause.Wait, pause.Wait.Object.Holders, func(t trace.TaskRef) bool { return t.Finished })
 }
 
-func (w wording) held(wait string, kind trace.WaitKind, holders []trace.TaskRef, hasEnded func(trace.TaskRef) bool) string {
+func (w wording) held(wait string, of trace.Wait, holders []trace.TaskRef, hasEnded func(trace.TaskRef) bool) string {
 	switch {
-	case kind != trace.ForLock && kind != trace.ForReadLock || len(holders) == 0:
+	case of.Kind != trace.ForLock && of.Kind != trace.ForReadLock || isBehindAWriter(of) || len(holders) == 0:
 		return wait
 	case len(holders) == 1 && hasEnded(holders[0]):
 		return say("%s that %s never released", wait, w.holders(holders))
