@@ -112,7 +112,7 @@ func proseHTML(text string) string {
 }
 
 func listingHTML(text string) string {
-	return `<pre style="margin:4px 0;background-color:transparent;white-space:pre-wrap">` +
+	return `<pre style="margin:4px 0;background-color:transparent;white-space:pre-wrap;word-break:normal">` +
 		html.EscapeString(strings.ReplaceAll(strings.TrimRight(text, "\n"), "\t", "    ")) + "</pre>"
 }
 

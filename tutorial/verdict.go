@@ -95,6 +95,7 @@ func verdictOn(found trial.Report) verdict {
 	if f.Detail != "" {
 		v.listing(firstLines(phrase.Shown(f.Detail), 30))
 	}
+	v.explain(f.How)
 	if f.Cause != "" {
 		v.say("Likely cause: %s", phrase.Text(f.Cause))
 	}

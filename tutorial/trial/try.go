@@ -34,6 +34,7 @@ type Failure struct {
 	Problem    string      // what was observed
 	Difference *Difference // from [Trial.Equal]
 	Detail     string      // the lines of a panic, a deadlock or a hang
+	How        string      // the switches between goroutines that bring it about
 	Cause      string      // from [Trial.Suspect]
 	Run        *loop.Trace // of the schedule on which it was found, if goroutines were explored
 	Unanswered bool        // there was nothing to judge yet
