@@ -62,9 +62,29 @@ func (a *assignment) tellVerdict(v *verdict) {
 	a.tell(e)
 }
 
-// isUntouched reports whether cell is the starter, and holds the answer itself.
+// declaringCells has, for a function's name, the cell that last declared it.
+var declaringCells sync.Map
+
+func noteDeclarations(cell string) {
+	if report.Record != nil {
+		for _, name := range declaredFuncs(cell) {
+			declaringCells.Store(name, strings.TrimSpace(cell))
+		}
+	}
+}
+
+// isUntouched reports whether cell, and those that declared the answer, are as they were handed out.
 func (a *assignment) isUntouched(cell string) bool {
-	return cell != "" && (cell == strings.TrimSpace(a.Starter) || cell == strings.TrimSpace(a.translated().Starter)) && (len(a.answerFuncs) == 0 || strings.Contains(cell, "func"))
+	return cell != "" && slices.ContainsFunc([]string{a.Starter, a.translated().Starter}, func(starter string) bool {
+		isWhole := cell == strings.TrimSpace(starter)
+		isChanged := func(name string) bool {
+			if declaring, known := declaringCells.Load(name); known {
+				return !strings.Contains(starter, declaring.(string))
+			}
+			return !isWhole || !strings.Contains(cell, "func")
+		}
+		return (isWhole || a.answerFuncs != nil && strings.Contains(starter, cell)) && !slices.ContainsFunc(a.answerFuncs, isChanged)
+	})
 }
 
 func (a *assignment) describe() report.Exercise {

@@ -82,3 +82,17 @@ func TestTheBoardCanTellWorkFromARerun(t *testing.T) {
 	expectTold(t, told("", func() { Hint("one"); Hint("one") }), report.Event{Hints: 1})
 	expectTold(t, told("", func() { Solution("one") }), report.Event{}) // it has none
 }
+
+func TestAHandedOutStarterIsUntouchedUntilOneOfItsCellsChanges(t *testing.T) {
+	const answer, check = "func two() int { return 0 }", `tutorial.Check("two", two)`
+	cellwatch.Sealed.Store(&cellwatch.Handout{Starters: map[string]string{"two": answer + "\n\n" + check}})
+	mustDefine(t, Exercise{ID: "two", Check: func(tr *Trial, f func() int) { tr.Equal("it", f(), 2) }})
+	cellwatch.Sealed.Store(nil)
+	a, _ := theWorkbook().open("two")
+	for declaring, want := range map[string]bool{answer: true, "func two() int { return 1 }": false} {
+		told(declaring, func() {})
+		if a.answerFuncs = []string{"two"}; a.isUntouched(check) != want {
+			t.Errorf("after %s: untouched is not %v", declaring, want)
+		}
+	}
+}

@@ -100,6 +100,7 @@ func init() { cellwatch.Begin = watchCell }
 // brings no new verdict: it fails first, or it does not hold the check.
 func watchCell(source string) (end func(failed bool)) {
 	cellwatch.SetSource(source)
+	noteDeclarations(source)
 	before := attemptsMade.Load()
 	return func(failed bool) {
 		mayBeFailedAnswer := failed && strings.Contains(source, "tutorial.")

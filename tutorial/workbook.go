@@ -59,10 +59,14 @@ func Define(e Exercise) error {
 	if e.Title == "" {
 		e.Title = e.ID
 	}
+	handout := cellwatch.Sealed.Load()
+	if handout != nil && e.Starter == "" {
+		e.Starter = handout.Starters[e.ID]
+	}
 	w := theWorkbook()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	defined := &assignment{Exercise: e, status: statusToDo, sealed: cellwatch.Sealed.Load(), definedBy: cellwatch.Source()}
+	defined := &assignment{Exercise: e, status: statusToDo, sealed: handout != nil, definedBy: cellwatch.Source()}
 	switch i := w.index(e.ID); {
 	case i < 0:
 		w.assignments = append(w.assignments, defined)

@@ -105,7 +105,7 @@ Learners open it with ` + "`loopbook lab --from FILE.zip`.",
 				return err
 			}
 			list(slices.Sorted(maps.Keys(c.Copy)))
-			for _, warning := range c.Warnings {
+			for _, warning := range slices.Concat(c.Faults, c.Warnings) {
 				fmt.Fprintln(os.Stderr, "warning:", progress.Printable(warning))
 			}
 			fmt.Fprintf(os.Stderr, "Learners open it with `loopbook lab --from %s`.\n", filepath.Base(output))

@@ -32,8 +32,13 @@ func ReadMetadata(path string) Metadata {
 	return notebook.Metadata.Loopbook
 }
 
-// Sealed is true while a sealed cell runs. The exercises that it defines are the instructor's.
-var Sealed atomic.Bool
+// Sealed is set while a sealed cell runs. The exercises that it defines are the instructor's.
+var Sealed atomic.Pointer[Handout]
+
+// A Handout is what a sealed cell knows of the learners' copy.
+type Handout struct {
+	Starters map[string]string // by exercise
+}
 
 // UnknownMIME is the type under which a cell displays an ID that it used, and that no exercise has.
 const UnknownMIME = "application/vnd.loopbook.unknown+json"

@@ -19,7 +19,7 @@ func Defines(source string) bool {
 }
 
 // A Definition is what literals say of a tutorial.Exercise.
-type Definition struct{ ID, Starter string }
+type Definition struct{ ID, Starter, Solution string }
 
 // Definitions returns the exercises that source builds with a literal ID.
 func Definitions(source string) (found []Definition) {
@@ -47,6 +47,8 @@ func (r reader) definition(brace int) (d Definition) {
 			d.ID, _ = r.literal(i + 2)
 		case "Starter:":
 			d.Starter, _ = r.literal(i + 2)
+		case "Solution:":
+			d.Solution, _ = r.literal(i + 2)
 		}
 	}
 	return d

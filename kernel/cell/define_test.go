@@ -15,7 +15,7 @@ func TestHandInsInGoAndPython(t *testing.T) {
 func TestDefinitionsAreOnlyThoseOfExercises(t *testing.T) {
 	const source = `tutorial.Define(tutorial.Exercise{Check: func() { _ = Order{ID: "no"} }, ID: "a", Starter: "s"})
 		all := []tutorial.Exercise{{ID: "b"}, {ID: name}}`
-	if got := Definitions(source); !slices.Equal(got, []Definition{{"a", "s"}, {"b", ""}}) {
+	if got := Definitions(source); !slices.Equal(got, []Definition{{ID: "a", Starter: "s"}, {ID: "b"}}) {
 		t.Errorf("got %q", got)
 	}
 }

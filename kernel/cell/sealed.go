@@ -18,6 +18,8 @@ type Sealed struct {
 	// neither sees the other's declarations.
 	File      string   `json:",omitempty"`
 	Exercises []string `json:",omitempty"` // those that it is known to define
+	// Starters are those exercises' cells as they were handed out, by ID.
+	Starters map[string]string `json:",omitempty"`
 }
 
 // Cell returns the text of the cell.

@@ -4,10 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
-	"path"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -58,13 +55,12 @@ func (f *findings) add(level Level, format string, args ...any) {
 // Proofs returns one for each notebook, and one for each exercise in code that has a folder.
 // The exercises that a cell defines are proved with their notebook.
 func (k Checker) Proofs(c *Course) (proofs []Proof) {
-	proved, placed := map[string]bool{}, map[string]bool{}
+	proved := map[string]bool{}
 	for _, n := range c.notebooks {
 		p := &page{Checker: k, course: c, notebook: n}
 		proofs = append(proofs, Proof{n.Path, p.prove})
 		for _, id := range n.Exercises() {
 			e, home, found := p.folderOf(id)
-			placed[home] = true
 			if found && !proved[home] && e.Solutions != nil {
 				proved[home] = true
 				proofs = append(proofs, Proof{id, func(ctx context.Context) []Finding { return p.proveCode(ctx, e) }})
@@ -72,11 +68,8 @@ func (k Checker) Proofs(c *Course) (proofs []Proof) {
 		}
 	}
 	var loose findings
-	for _, name := range slices.Sorted(maps.Keys(c.source)) {
-		if home := c.exerciseOf(name); home != "" && !placed[home] {
-			placed[home] = true
-			loose.add(Fault, "%s is in no notebook beside %s: give one a cell that holds its starter", home, path.Dir(home))
-		}
+	for _, fault := range c.Faults {
+		loose.add(Fault, "%s", fault)
 	}
 	for _, warning := range c.Warnings {
 		loose.add(Warning, "%s", warning)

@@ -33,6 +33,7 @@ type Files = fstest.MapFS
 type Course struct {
 	Copy     Files
 	Warnings []string // of answers that the copy may show
+	Faults   []string // of exercises that it lacks
 
 	isOurs    bool
 	source    Files
@@ -90,9 +91,11 @@ func (c *Course) Translate(l phrase.Language) error {
 
 func of(source Files) (c *Course, err error) {
 	c = &Course{source: source, Copy: Files{}}
+	var homes []string
 	for _, name := range slices.Sorted(maps.Keys(source)) {
-		switch {
-		case c.exerciseOf(name) != "":
+		switch home := c.exerciseOf(name); {
+		case home != "":
+			homes = append(homes, home)
 		case notebook.Is(name):
 			n, err := notebook.Parse(name, source[name].Data)
 			if err != nil {
@@ -110,13 +113,39 @@ func of(source Files) (c *Course, err error) {
 	if c.notebooks, err = notebook.All(c.Copy); err == nil && c.notebooks == nil {
 		err = errors.New("it holds no Go notebook; `loopbook new DIR` starts a course")
 	}
+	slices.Sort(homes)
+	for _, home := range slices.Compact(homes) {
+		c.noteIfUnused(home)
+	}
 	return c, err
 }
 
-// exerciseOf returns the exercise's folder that a file is in, or "".
+// noteIfUnused says why an exercise's folder is in no notebook of the copy.
+func (c *Course) noteIfUnused(home string) {
+	parent, id := path.Dir(home), path.Base(home)
+	mend := "give one a cell that holds its starter"
+	for _, n := range c.notebooks {
+		if !slices.Contains(n.Exercises(), id) {
+			continue
+		}
+		if wanted := path.Join(path.Dir(n.Path), folder.Parent, id); wanted == home {
+			return
+		} else if !folder.Exists(c.source, wanted) {
+			mend = fmt.Sprintf("for %s, move it to %s", n.Path, wanted)
+		}
+	}
+	if path.Base(parent) == folder.Parent {
+		c.Faults = append(c.Faults, fmt.Sprintf("%s is in no notebook beside %s: %s", home, parent, mend))
+	} else {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is left out: it holds an exercise, and is not in a folder called %q", home, folder.Parent))
+	}
+}
+
+// exerciseOf returns the exercise's folder that a file is in, or "". One that is
+// misplaced, or a backup, counts too: its solutions must not be handed out as data.
 func (c *Course) exerciseOf(name string) string {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if path.Base(path.Dir(dir)) == folder.Parent && folder.Exists(c.source, dir) {
+		if path.Base(path.Dir(dir)) == folder.Parent && folder.Exists(c.source, dir) || c.source[path.Join(dir, "exercise.toml")] != nil {
 			return dir
 		}
 	}

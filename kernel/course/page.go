@@ -117,7 +117,7 @@ func placeOf(c notebook.Code) string {
 	source := c.Source
 	if cell.IsSealed(source) {
 		sealed, _ := cell.Unseal(source)
-		if source = sealed.Source; sealed.File != "" {
+		if source = sealed.Source; path.Ext(sealed.File) != "" {
 			return path.Join(folder.Parent, sealed.File)
 		}
 	}
@@ -166,7 +166,8 @@ func (w *walk) solve(ctx context.Context, c notebook.Code, id string) {
 			w.judge(&w.findings, id, answer, w.scratch.Try(ctx, answer.Cell))
 		}
 	}
-	expect := func(what, source string, status notebook.Status, phrase string) {
+	expect := func(what, source string, status notebook.Status, phrase string) bool {
+		before := len(w.findings)
 		switch a := w.scratch.Try(ctx, source); {
 		case a.LacksPython():
 		case a.Failure != nil:
@@ -176,6 +177,7 @@ func (w *walk) solve(ctx context.Context, c notebook.Code, id string) {
 		case !strings.Contains(a.Text, phrase) && !strings.Contains(words(a.Text), words(phrase)):
 			w.add(Fault, "%s: %s is not told %q:\n%s", id, what, phrase, a.Text)
 		}
+		return len(w.findings) == before
 	}
 	switch {
 	case len(e.Output)+len(e.Choices) == 0:
@@ -187,17 +189,21 @@ func (w *walk) solve(ctx context.Context, c notebook.Code, id string) {
 			w.scratch.Try(ctx, c.Source)
 			return
 		}
-		before := len(w.findings)
-		if expect("the solution", e.Solutions[0].Cell, notebook.Passed, e.Explanation); !inFolder && len(w.findings) == before {
+		if expect("the solution", e.Solutions[0].Cell, notebook.Passed, e.Explanation) && !inFolder {
 			w.defined = append(w.defined, e)
 		}
 	case filledIn(c.Source, id, "") == "":
 		w.add(Fault, `%s: its starter needs "" as the last argument, for the learner's answer`, id)
 	case len(e.Output) > 0:
+		// If the program prints something else, the card blames a learner's edits, and no trap can work.
+		right := filledIn(c.Source, id, strings.Join(e.Output, ", "))
+		if !expect(fmt.Sprintf("the output %q, which should be what its program prints,", e.Output), right, notebook.Passed, e.Explanation) {
+			return
+		}
 		for _, trap := range e.Traps {
 			expect(fmt.Sprintf("the trap %q", trap.Guess), filledIn(c.Source, id, trap.Guess), notebook.Failed, trap.Why)
 		}
-		expect(fmt.Sprintf("the output %q", e.Output), filledIn(c.Source, id, strings.Join(e.Output, ", ")), notebook.Passed, e.Explanation)
+		w.scratch.Try(ctx, right) // later cells find it solved
 	default:
 		for _, right := range []bool{false, true} {
 			for i, choice := range e.Choices {

@@ -28,8 +28,8 @@ func (s *Session) runSealed(scope *rt.Scope, from *origin) (outcome Outcome) {
 			}
 		}
 	}()
-	cellwatch.Sealed.Store(true)
-	defer cellwatch.Sealed.Store(false)
+	cellwatch.Sealed.Store(&cellwatch.Handout{Starters: sealed.Starters})
+	defer cellwatch.Sealed.Store(nil)
 	defer cellwatch.SetSource(cellwatch.SetSource(sealed.Source))
 	if sealed.File == "" {
 		return s.runMagic(scope, newOrigin(from.name, cell.Clean(sealed.Source), 1))

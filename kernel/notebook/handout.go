@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,13 +20,13 @@ import (
 // away. Each exercise's cell gets its starter. What defines an exercise, in a cell
 // or among folders, is sealed. The warnings tell of answers that may still show.
 func (n *Notebook) HandOut(folders fs.FS) (file []byte, warnings []string, err error) {
-	h := handout{folders: folders, starters: map[string]string{}, started: map[string]bool{}}
+	h := handout{folders: folders, defined: map[string]syntax.Definition{}, started: map[string]bool{}}
 	for _, c := range n.cells {
 		if !c.isCode() {
 			continue
 		}
 		for _, d := range syntax.Definitions(c.source()) {
-			h.starters[d.ID] = d.Starter
+			h.defined[d.ID] = d
 		}
 	}
 	for i, c := range n.cells {
@@ -40,6 +41,9 @@ func (n *Notebook) HandOut(folders fs.FS) (file []byte, warnings []string, err e
 			warnings = append(warnings, fmt.Sprintf("%s, cell %d: %s", n.Path, i+1, warning))
 		}
 		c.clearOutputs()
+	}
+	for _, i := range h.hidden {
+		h.finish(i)
 	}
 	n.cells, n.root["cells"] = h.cells, append([]cell{}, h.cells...)
 	delete(member(n.root, "metadata"), "widgets") // saved outputs too
@@ -58,10 +62,11 @@ func (n *Notebook) HandOut(folders fs.FS) (file []byte, warnings []string, err e
 
 // A handout gathers the cells of a learners' copy.
 type handout struct {
-	folders  fs.FS
-	starters map[string]string // of the exercises that cells define
-	started  map[string]bool   // those whose cell has been seen
-	cells    []cell
+	folders fs.FS
+	defined map[string]syntax.Definition // the exercises that cells define
+	started map[string]bool              // those whose cell has been seen
+	cells   []cell
+	hidden  []int // the places in cells of those that were sealed from a cell
 }
 
 // add appends a code cell, after the sealed cells that it needs.
@@ -71,6 +76,7 @@ func (h *handout) add(c cell) (warning string, err error) {
 		if !ok {
 			return "", errors.New("the exercise is defined and handed in by one function or statement, so its check cannot be hidden; give tutorial.Define a cell of its own")
 		}
+		h.hidden = append(h.hidden, len(h.cells))
 		h.seal(c, syntax.Sealed{Source: definitions, Exercises: c.defines()}.Cell())
 		if rest == "" {
 			return "", nil
@@ -86,7 +92,7 @@ func (h *handout) add(c cell) (warning string, err error) {
 			continue
 		}
 		h.started[id] = true
-		starter := h.starters[id]
+		starter := h.defined[id].Starter
 		if folder.Exists(h.folders, id) {
 			e, err := folder.Read(h.folders, id)
 			if err != nil {
@@ -124,12 +130,87 @@ func (h *handout) leakIn(c cell) (warning string) {
 			return fmt.Sprintf("it is a second cell for %s, and the learners get it as it is", id)
 		}
 	}
+	for _, call := range syntax.TutorialCalls(c.source(), "Predict", "Answer") {
+		_, defined := h.defined[call.ID]
+		if answer := c.source()[call.Last.Start:call.Last.End]; defined && len(answer) > len(`""`) {
+			return fmt.Sprintf("it has %s filled in for %s, which the learners will see", answer, call.ID)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(h.defined)) {
+		if holdsAnswer(c.source(), h.defined[id].Solution) {
+			return fmt.Sprintf("it holds the Solution of %s, which the learners will see", id)
+		}
+	}
 	for _, id := range syntax.IDs(syntax.TutorialCalls(c.source(), "Solution")) {
-		if _, defined := h.starters[id]; defined || folder.Exists(h.folders, id) {
+		if _, defined := h.defined[id]; defined || folder.Exists(h.folders, id) {
 			return fmt.Sprintf("it shows the solution of %s to a learner who runs all cells", id)
 		}
 	}
 	return ""
+}
+
+// holdsAnswer reports whether source has all that a solution declares.
+func holdsAnswer(source, solution string) bool {
+	declarations := slices.DeleteFunc(syntax.Pieces(solution), func(p syntax.Piece) bool { return p.Declares == nil })
+	return len(declarations) > 0 && !slices.ContainsFunc(declarations, func(p syntax.Piece) bool {
+		return !strings.Contains(words(source), words(p.Text))
+	})
+}
+
+// finish adds to the sealed cell at i what only the whole copy tells. If it can, it keeps the
+// cell's names apart: a learner who cannot see them would replace them unawares.
+func (h *handout) finish(i int) {
+	sealed, _ := syntax.Unseal(h.cells[i].source()) // it was just sealed
+	var code, prose []string
+	for j, c := range h.cells {
+		switch {
+		case j == i:
+		case !c.isCode():
+			prose = append(prose, c.source())
+		case !syntax.IsSealed(c.source()):
+			code = append(code, c.source())
+		default:
+			if source, shared := c.definingPart(); shared {
+				code = append(code, source)
+			}
+		}
+	}
+	if sealed.Exercises != nil && syntax.StandsApart(sealed.Source, code, prose) {
+		sealed.File = sealed.Exercises[0] + "/definition"
+	}
+	sealed.Starters = map[string]string{}
+	for _, id := range sealed.Exercises {
+		if h.defined[id].Starter == "" {
+			sealed.Starters[id] = h.starterOf(id)
+		}
+	}
+	h.cells[i].setSource(sealed.Cell())
+}
+
+// starterOf returns the first cell that hands in id, after those that declare its answer.
+func (h *handout) starterOf(id string) string {
+	i := slices.IndexFunc(h.cells, func(c cell) bool { return slices.Contains(c.handsIn(), id) })
+	if i < 0 {
+		return ""
+	}
+	var answers []string
+	for _, call := range syntax.TutorialCalls(h.cells[i].source(), "Check") {
+		if call.ID == id {
+			answers = append(answers, call.Names...)
+		}
+	}
+	var parts []string
+	for j, c := range slices.Backward(h.cells[:i+1]) {
+		if !c.isCode() || syntax.IsSealed(c.source()) {
+			continue
+		}
+		declared, missing := syntax.Declares(c.source()), len(answers)
+		answers = slices.DeleteFunc(answers, func(name string) bool { return slices.Contains(declared, name) })
+		if j == i || len(answers) < missing {
+			parts = slices.Insert(parts, 0, strings.TrimSpace(c.source()))
+		}
+	}
+	return strings.Join(parts, "\n\n")
 }
 
 // seal appends a sealed cell for c, which JupyterLab folds, and lets nobody edit or delete.
