@@ -108,4 +108,5 @@ func TestWhatAPictureOfGoroutinesSays(t *testing.T) {
 	} {
 		l.expect("_ = sched.Show(func() { "+body+" })", "", want)
 	}
+	l.expect(`_ = sched.Show(func() { n := 0; go func() { n++ }(); n++ }, sched.Replay("linger"))`, "", "It finishes.\nThe run ends at 0s. main and goroutine 2 have a data race on n.")
 }

@@ -293,6 +293,7 @@ func (g *G) endProgram(crash *Crash) {
 	if r.finisher == nil {
 		r.finisher, r.overAt, r.endedAt, r.result.Stalled = g, r.result.Cost, r.now, r.stalled
 		if r.Lingers {
+			r.putOff = crash
 			return
 		}
 	}

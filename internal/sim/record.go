@@ -22,6 +22,7 @@ type recorder struct {
 	inTurn    *G // whose turn the events have begun, and not yet ended
 	line      []byte
 	endErr    error
+	putOff    *Crash       // with which the finisher lingers, if not with a return
 	race      *trace.Event // told after the access that makes it
 	// Events are held back until it is known which variables have raced.
 	events   []heldEvent
@@ -286,6 +287,10 @@ func (r *Run) recordConclusion(f *Finding, stopped bool) {
 		return
 	}
 	r.flushLine(r.last)
+	if r.finisher != nil && !r.over && !stopped { // it has lingered, and now ends the program
+		r.recordTurn(r.finisher)
+		r.recordEnd(r.finisher, r.putOff)
+	}
 	if r.over {
 		r.over, r.now = false, r.endedAt
 	}

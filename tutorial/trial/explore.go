@@ -49,11 +49,8 @@ func (tr *Trial) Explore(program func()) (outputs []string) {
 	tr.report.Schedules, tr.suspect = tr.report.Schedules+found.Schedules, suspect
 	tr.mu.Unlock()
 
-	// What goes wrong first explains what follows from it.
-	for _, kind := range []sim.Kind{sim.Race, sim.Deadlock, sim.Panic, sim.Leak} {
-		if i := slices.IndexFunc(found.Findings, func(f *sim.Finding) bool { return f.Kind == kind }); i >= 0 {
-			tr.end(failureOf(found.Findings[i], main, steps))
-		}
+	if len(found.Findings) > 0 {
+		tr.end(failureOf(slices.MinFunc(found.Findings, func(a, b *sim.Finding) int { return rank(a) - rank(b) }), main, steps))
 	}
 	if len(found.Orders) == 0 {
 		_, _, at := replay(sim.Schedule{}, main, steps/shareOfSteps)
@@ -68,6 +65,15 @@ func (tr *Trial) Explore(program func()) (outputs []string) {
 	return outputs
 }
 
+// rank puts first what explains the rest, and last what needs the program's end to be put off.
+func rank(f *sim.Finding) int {
+	kinds := []sim.Kind{sim.Race, sim.Deadlock, sim.Panic, sim.Leak}
+	if f.Schedule.Lingers {
+		return len(kinds) + slices.Index(kinds, f.Kind)
+	}
+	return slices.Index(kinds, f.Kind)
+}
+
 func (tr *Trial) needScheduler() {
 	if !host.Present() {
 		tr.Fail("Goroutines can be checked only in a notebook.")
@@ -80,7 +86,10 @@ func failureOf(f *sim.Finding, main func(*sim.G), limit int) (failure Failure) {
 		failure, isOwn = f.Crash.Value.(Failure)
 	}
 	if !isOwn {
-		failure.Problem, failure.Detail, _ = strings.Cut(search.Explain(f).String(), "\n")
+		// A report's advice is left out: it may be what the answer already does.
+		account := search.Explain(f)
+		failure.Problem, failure.How = account.Headline, strings.Join(account.How, " ")
+		_, failure.Detail, _ = strings.Cut(search.Account{Headline: account.Headline, Facts: account.Facts}.String(), "\n")
 		failure.Kind = map[sim.Kind]string{sim.Race: report.Raced, sim.Deadlock: report.Deadlocked, sim.Panic: report.Panicked, sim.Leak: report.Leaked}[f.Kind]
 	}
 	// An answer that keeps state may not fail in the same way again.
