@@ -258,7 +258,7 @@ class Slides(Page):
         self.press(Keys.END)
         wait_for(lambda: self.position() == len(self.find_all(".slides > section > section")), "the last slide")
         self.press("r")
-        wait_for(lambda: "have run" in self.notice() or "failed" in self.notice(), "the cells to finish", 5 * PATIENCE)
+        wait_for(lambda: self.notice().endswith("."), "the cells to finish", 5 * PATIENCE)
 
     def notice(self) -> str:
         return self.js("return document.querySelector('.loopbook-notice')?.textContent ?? ''")

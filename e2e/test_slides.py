@@ -1,5 +1,6 @@
 """`loopbook slides` in a real browser that can resolve no name, as in a room with no network."""
 
+import os
 import re
 
 import nbformat
@@ -9,7 +10,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from browser import SLIDE, Slides, serve
-from sandbox import NOTEBOOKS, wait_for, write_notebook
+from sandbox import BINARY, NOTEBOOKS, run, wait_for, write_notebook
 
 each_browser = pytest.mark.each_browser
 
@@ -160,17 +161,29 @@ def test_links_lead_to_a_heading_and_to_another_notebook(show, tmp_path):
     show.wait_for_text("The second part")
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_every_slide_of_the_course_fits_with_its_exercises_answered_wrongly(show, path, tmp_path):
+def editions():
+    """English, and with LOOPBOOK_EDITIONS=vi the whole of that edition; without it, only its tour."""
+    others = os.environ.get("LOOPBOOK_EDITIONS", "").split()
+    pairs = [(language, path) for language in ["en", *others] for path in NOTEBOOKS] + ([] if others else [("vi", NOTEBOOKS[0])])
+    return [pytest.param(language, path, id=f"{language}-{path.stem}") for language, path in pairs]
+
+
+@pytest.mark.parametrize(("language", "path"), editions())
+def test_every_slide_of_the_course_fits_with_its_exercises_answered_wrongly(show, language, path, tmp_path):
+    run(BINARY, "init", tmp_path / "course", "--lang", language)
+    path = tmp_path / "course" / path.name
     cells = nbformat.read(path, as_version=4).cells
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
     assert "notes" in kinds
     for cell in cells:
         if "exercise" in cell.metadata.get("tags", []):
             cell.source = re.sub(r'""\)$', '"a")', cell.source.replace("tutorial.ToDo()", ""))
-    show.open(write_deck(tmp_path / path.name, *cells, "// the end"))
+    deck = nbformat.read(write_deck(tmp_path / path.name, *cells, "// the end"), as_version=4)
+    deck.metadata = nbformat.read(path, as_version=4).metadata
+    nbformat.write(deck, tmp_path / path.name)
+    show.open(tmp_path / path.name)
     show.run_all()
-    assert "have run" in show.notice()
+    assert show.notice() == {"en": "The cells before this slide have run.", "vi": "Đã chạy xong các ô trước slide này."}[language]
     overflows = {number: show.overflow() for number in show.slides()}
     assert len(overflows) == kinds.count("slide") + kinds.count("subslide") + 1
     assert {number: pixels for number, pixels in overflows.items() if pixels} == {}

@@ -2,8 +2,8 @@ package loop
 
 import (
 	"context"
-	"errors"
 
+	"github.com/loopbook/loopbook/internal/phrase"
 	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop/internal/observer"
 )
@@ -45,7 +45,7 @@ type thread struct {
 	tag  observer.Tag
 }
 
-var errThreadExited = errors.New("loop: the goroutine of a Blocking call ended without returning")
+var errThreadExited = phrase.New("loop: the goroutine of a Blocking call ended without returning")
 
 func (th *thread) start(work func() error) {
 	l, o := th.loop, th.loop.hooks.observer

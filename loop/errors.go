@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/loopbook/loopbook/internal/host"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // Compare with these by errors.Is: they may arrive wrapped, with the details.
@@ -20,14 +22,14 @@ var (
 	// ErrStopped ends a run that [EventLoop.Stop] or its context cut short.
 	ErrStopped = errors.New("loop: stopped")
 	// ErrClosed is the answer of a loop that has been closed.
-	ErrClosed = errors.New("loop: this loop has closed: make another with loop.New")
+	ErrClosed = phrase.New("loop: this loop has closed: make another with loop.New")
 	// ErrInterrupted ends the [Trace] of a run that never returned, because its
 	// goroutine was ended, as by a notebook's Stop button.
 	ErrInterrupted = errors.New("loop: interrupted")
 	// ErrQueueShutDown is the answer of a queue after [Queue.Shutdown].
-	ErrQueueShutDown = errors.New("loop: the queue is shut down")
+	ErrQueueShutDown = phrase.New("loop: the queue is shut down")
 	// ErrBrokenBarrier is the answer of a [Barrier] that was aborted or reset.
-	ErrBrokenBarrier = errors.New("loop: the barrier is broken")
+	ErrBrokenBarrier = phrase.New("loop: the barrier is broken")
 )
 
 // A PanicError is the error of a task that panicked.
@@ -48,6 +50,10 @@ func (e *PanicError) Unwrap() error {
 func catchPanic(err *error) {
 	if value := recover(); value != nil {
 		raised, traceback := host.Recovered(value)
+		// The typed*.go files are compiled into cells, and cannot import phrase.
+		if text, ok := raised.(string); ok && strings.HasPrefix(text, "loop: ") {
+			phrase.Keep(func(l phrase.Language) string { return l.Text(text) })
+		}
 		*err = &PanicError{raised, traceback}
 	}
 }

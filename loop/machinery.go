@@ -3,7 +3,6 @@ package loop
 import (
 	"container/list"
 	"context"
-	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -70,7 +69,7 @@ func (l *EventLoop) successor() *coroutine.Coroutine {
 	return &t.stack
 }
 
-var errRunning = errors.New("loop: this loop is running already: inside a task, use t.Await or t.Spawn")
+var errRunning = phrase.New("loop: this loop is running already: inside a task, use t.Await or t.Spawn")
 
 // session makes the calling goroutine the loop's owner while body runs. If body
 // never returns, as when Stop ends the goroutine, no task is left behind.

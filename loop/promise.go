@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
@@ -67,7 +66,7 @@ func (p *Promise) Resolve(value any) bool { return p.settle(value, nil) }
 // Fail is like Resolve, with an error for the outcome.
 func (p *Promise) Fail(err error) bool {
 	if err == nil {
-		err = errors.New("loop: Fail was called with a nil error")
+		err = phrase.Errorf("loop: Fail was called with a nil error")
 	}
 	return p.settle(nil, err)
 }

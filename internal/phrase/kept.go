@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,11 +22,23 @@ var kept struct {
 	latest []translation
 }
 
+// sentinels has the texts of the errors that [New] has made.
+var sentinels []string
+
+// New is errors.New for a package-level error that [Shown] can translate.
+func New(text string) error {
+	sentinels = append(sentinels, text)
+	return errors.New(text)
+}
+
 // Keep returns what word says in English, and puts by what it says in the reader's language.
 func Keep(word func(Language) string) string {
 	english := word(English)
 	if l := Current(); l != English {
 		t := translation{english, word(l)}
+		if t.translated == english {
+			return english // and it must not hide a part of it that is kept
+		}
 		kept.Lock()
 		defer kept.Unlock()
 		kept.latest = append(slices.DeleteFunc(kept.latest, func(old translation) bool { return old.english == english }), t)
@@ -80,6 +93,11 @@ func Shown(text string) string {
 	kept.Lock()
 	found := slices.DeleteFunc(slices.Clone(kept.latest), func(t translation) bool { return t.english == "" || !strings.Contains(text, t.english) })
 	kept.Unlock()
+	for _, sentinel := range sentinels {
+		if strings.Contains(text, sentinel) {
+			found = append(found, translation{sentinel, Text(sentinel)})
+		}
+	}
 	slices.SortStableFunc(found, func(a, b translation) int { return len(b.english) - len(a.english) })
 	var pairs []string
 	for _, t := range found {

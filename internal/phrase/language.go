@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"fmt"
+	"sync"
 	"sync/atomic"
 )
 
@@ -23,19 +24,28 @@ var English Language
 
 var chosen atomic.Pointer[Language]
 
-// Default is asked for the language when the first message needs one, unless [Use] came first.
+// Default gives the language until [Use] is called. It is asked once, when the first message needs it.
 var Default = func() Language { return English }
+
+var byDefault = sync.OnceValue(func() Language { return Default() })
 
 // Use sets the reader's language, for the whole process.
 func Use(l Language) { chosen.Store(&l) }
 
+// Chosen returns the tag of what [Use] was last given, or "" if it was never called.
+func Chosen() string {
+	if l := chosen.Load(); l != nil {
+		return l.Tag()
+	}
+	return ""
+}
+
 // Current returns the reader's language.
 func Current() Language {
-	if chosen.Load() == nil {
-		l := Default()
-		chosen.CompareAndSwap(nil, &l)
+	if l := chosen.Load(); l != nil {
+		return *l
 	}
-	return *chosen.Load()
+	return byDefault()
 }
 
 // Say is fmt.Sprintf in the reader's language. A format must be a constant, and

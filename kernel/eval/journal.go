@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"go/token"
 	"slices"
+
+	"github.com/loopbook/loopbook/internal/catalogue"
+	"github.com/loopbook/loopbook/internal/phrase"
 )
 
 // A record is the data of an Entry. It lives no longer than the kernel's process.
@@ -16,6 +19,7 @@ type record struct {
 	Imports  imports   `json:",omitempty"`
 	Imported *Imported `json:",omitempty"`
 	Setting  *setting  `json:",omitempty"`
+	Language string    `json:",omitempty"`
 }
 
 func (r record) entry(key string) Entry {
@@ -26,6 +30,14 @@ func (r record) entry(key string) Entry {
 func (s *Session) write(entries []Entry) {
 	if s.config.Journal != nil && len(entries) > 0 {
 		s.config.Journal(entries)
+	}
+}
+
+// journalLanguage keeps what tutorial.Language has chosen for the next worker.
+func (s *Session) journalLanguage() {
+	if tag := phrase.Chosen(); tag != s.language {
+		s.language = tag
+		s.write([]Entry{record{Language: tag}.entry("the language")})
 	}
 }
 
@@ -63,6 +75,9 @@ func (s *Session) Restore(entries []Entry) (lostVariables []string) {
 			c.restoreImported(*r.Imported)
 		case r.Setting != nil:
 			_ = r.Setting.apply() // if the folder has gone, the notebook's serves
+		case r.Language != "":
+			l, _ := catalogue.Open(r.Language) // it has been opened before
+			phrase.Use(l)
 		case r.Import != "":
 			c.imports[entry.Key] = r.Import
 		case r.Variable:

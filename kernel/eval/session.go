@@ -40,6 +40,7 @@ type Session struct {
 	// What commands have set for what follows them.
 	arguments  []string
 	typesInput bool
+	language   string // as the journal has it
 	capture    *capture
 
 	blankImports []string          // a compiled cell has these too
@@ -86,6 +87,7 @@ func (s *Session) Run(c Cell) (outcome Outcome) {
 	scope := rt.NewScope()
 	s.running.Store(scope)
 	defer s.running.Store(nil)
+	defer s.journalLanguage()
 	defer s.capture.switchTo(nil)
 	defer func() {
 		if fault := recover(); fault != nil {

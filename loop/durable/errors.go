@@ -16,33 +16,33 @@ import (
 // them with errors.Is.
 var (
 	// ErrCrashed ends a run at the point chosen by CrashAfter or CrashBefore.
-	ErrCrashed = errors.New("durable: simulated crash")
+	ErrCrashed = phrase.New("durable: simulated crash")
 	// ErrMismatch means that the code did not do what its history records.
-	ErrMismatch = errors.New("durable: the code no longer matches its history")
+	ErrMismatch = phrase.New("durable: the code no longer matches its history")
 	// ErrUnstorable means that a step's result would not come back as it was,
 	// or that errors.As asks a step's error for what could not be stored.
-	ErrUnstorable = errors.New("durable: a result cannot be stored whole")
+	ErrUnstorable = phrase.New("durable: a result cannot be stored whole")
 	// ErrMisplaced means a step outside a workflow or inside another step, or a
 	// workflow directly inside another, or a wait that belongs in a step.
-	ErrMisplaced = errors.New("durable: misplaced call")
+	ErrMisplaced = phrase.New("durable: misplaced call")
 	// ErrRunning means that a task of this process or another is running the workflow.
-	ErrRunning = errors.New("durable: the workflow is already running")
+	ErrRunning = phrase.New("durable: the workflow is already running")
 
 	// ErrFull means that the disk has no room for a checkpoint.
-	ErrFull = errors.New("durable: the disk is full")
+	ErrFull = phrase.New("durable: the disk is full")
 	// ErrDamaged means that the file no longer holds what was written to it,
 	// or was copied without its -wal file.
-	ErrDamaged = errors.New("durable: the file is damaged")
+	ErrDamaged = phrase.New("durable: the file is damaged")
 	// ErrForeign means that the file was not made by this package.
-	ErrForeign = errors.New("durable: not a workflow store")
+	ErrForeign = phrase.New("durable: not a workflow store")
 	// ErrNewer means that the file was made by a later version of this package.
-	ErrNewer = errors.New("durable: the file is from a newer version")
+	ErrNewer = phrase.New("durable: the file is from a newer version")
 	// ErrClosed means that the Store was closed, or that its file was removed.
-	ErrClosed = errors.New("durable: the store is closed")
+	ErrClosed = phrase.New("durable: the store is closed")
 )
 
 // ErrNotFound is what Steps returns for an ID that the store does not hold.
-var ErrNotFound = errors.New("durable: no such workflow")
+var ErrNotFound = phrase.New("durable: no such workflow")
 
 // stopsRun reports whether err tells of a fault to fix, and so must not be stored as an outcome.
 func stopsRun(err error) bool {
@@ -55,7 +55,7 @@ func stopsRun(err error) bool {
 }
 
 // errStorage stands for SQLite's other errors, such as a read-only file.
-var errStorage = errors.New("durable: the store failed")
+var errStorage = phrase.New("durable: the store failed")
 
 // primaryCode masks the detail out of an SQLite result code.
 const primaryCode = 0xff

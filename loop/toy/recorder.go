@@ -1,7 +1,6 @@
 package toy
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -67,7 +66,7 @@ func printer(late bool) (other trace.Cause, running bool) {
 	return trace.Cause{Kind: trace.ByOutside}, late || goroutine.IsGenerator()
 }
 
-var errPanicked = errors.New("toy: a task panicked, which ends the loop")
+var errPanicked = phrase.New("toy: a task panicked, which ends the loop")
 
 func (r *recorder) end(returned bool) {
 	if r == nil {

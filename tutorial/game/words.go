@@ -1,7 +1,6 @@
 package game
 
 import (
-	"errors"
 	"time"
 
 	"github.com/loopbook/loopbook/internal/phrase"
@@ -10,17 +9,11 @@ import (
 )
 
 var (
-	errTooLong = errors.New("the run is too long to record")
-	errEndless = errors.New("the program ran for long, and did not come to a choice or an end")
+	errTooLong = phrase.New("the run is too long to record")
+	errEndless = phrase.New("the program ran for long, and did not come to a choice or an end")
 )
 
 func sayUnplayable(err error) string {
-	switch {
-	case errors.Is(err, errTooLong):
-		return phrase.Text("This cannot be played: the run is too long to record.")
-	case errors.Is(err, errEndless):
-		return phrase.Text("This cannot be played: the program ran for long, and did not come to a choice or an end.")
-	}
 	return phrase.Say("This cannot be played: %v.", phrase.Shown(err.Error()))
 }
 

@@ -160,6 +160,9 @@ func (f *flow) callee(call *ast.CallExpr) string {
 
 // collect starts from the calls in which phrase looks a message up.
 func (f *flow) collect(call *ast.CallExpr) {
+	if f.holder(call.Fun) == types.Universe.Lookup("panic") && strings.HasPrefix(f.place(call).file, "loop/typed") {
+		f.follow(call.Args[0]) // see loop's catchPanic
+	}
 	switch f.callee(call) {
 	case "(" + phrasePath + ".Language).Text":
 		f.follow(call.Args[0])
