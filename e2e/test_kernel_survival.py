@@ -79,6 +79,9 @@ class Client:
         kernel = psutil.Process(self.manager.provisioner.pid)
         return [kernel, *kernel.children(recursive=True)]
 
+    def programs(self, name):
+        return [process for process in self.processes() if process.name().startswith(name)]
+
 
 @contextmanager
 def started(transport="tcp", **env):
@@ -272,7 +275,7 @@ def test_fatal_error_costs_only_the_variables(kernel, code, said):
 def test_second_stop_ends_a_stuck_native_call(kernel, how):
     kernel.value(DECLARATIONS)
     request = kernel.begin('exec.Command("sleep", "600").Run()')
-    sleeper = wait_for(lambda: kernel.processes()[2:], "the child process")
+    sleeper = wait_for(lambda: kernel.programs("sleep"), "the child process")
     kernel.stop(how)
     kernel.await_text(request, "press Stop again")
     wait_for(kernel.channels.hb_channel.is_beating, "a heartbeat")
@@ -293,7 +296,7 @@ def assert_ended(processes):
 
 def test_python_and_its_programs_end_with_the_kernel(kernel):
     kernel.value("1")
-    assert len(kernel.processes()) == 2, "only a Python cell starts Python"
+    assert not kernel.programs("python"), "only a Python cell starts Python"
     kernel.value("%%python\nimport subprocess\nchild = subprocess.Popen(['sleep', '1000'])")
     kernel.await_text(kernel.channels.execute("%%python\nprint('begun')\n10 ** 10 ** 10"), "begun")
     processes = kernel.processes()
@@ -312,10 +315,11 @@ def test_pythons_programs_print_in_order_and_heed_stop(kernel):
     assert kernel.value("%%python\ni") == "19"
 
 
-def test_no_worker_outlives_kill_9(kernel):
+def test_no_worker_or_program_outlives_kill_9(kernel):
+    kernel.run('exec.Command("sleep", "1000").Start()')
     kernel.begin("for {}")
     processes = kernel.processes()
-    assert len(processes) == 2
+    assert kernel.programs("sleep")
     processes[0].kill()
     assert_ended(processes)
 

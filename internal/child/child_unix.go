@@ -15,7 +15,7 @@ func Inherit(cmd *exec.Cmd, in, out *os.File) (inNumber, outNumber uintptr, err 
 	return 3, 4, nil
 }
 
-// Killer returns a function that ends p, which leads a process group, and the programs that it starts.
+// Killer returns a function that ends p and, if p leads a process group, the programs that it starts.
 func Killer(p *os.Process) (kill func(), err error) {
-	return func() { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }, nil
+	return func() { _, _ = syscall.Kill(-p.Pid, syscall.SIGKILL), p.Kill() }, nil
 }

@@ -29,8 +29,11 @@ func NewGroup(cmd *exec.Cmd) (Group, error) {
 // Interrupt does what Ctrl-C does in a terminal.
 func (g Group) Interrupt() error { return syscall.Kill(-g.guard.Process.Pid, syscall.SIGINT) }
 
-// End kills what is left of the group.
+// End kills what is left of the group. The zero Group has nothing.
 func (g Group) End() {
+	if g.guard == nil {
+		return
+	}
 	_ = syscall.Kill(-g.guard.Process.Pid, syscall.SIGKILL)
 	_ = g.guard.Wait() // it was killed
 }

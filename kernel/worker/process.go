@@ -63,12 +63,21 @@ func (s *Supervisor) startProcess() (_ *process, err error) {
 	p.cmd.Env = append(p.cmd.Environ(), s.options.Env...)
 	// Nobody would see the dump of goroutines, and a million of them take minutes.
 	p.cmd.Env = append(p.cmd.Env, "GOTRACEBACK=none", fmt.Sprintf("%s=%d %d %d", setupVariable, in, out, s.options.MemoryLimit))
+	// The group ends what cells have started even if this process is killed. Its guard is a shell, which a container may lack.
+	group, _ := child.NewGroup(p.cmd)
 	if err := p.cmd.Start(); err != nil {
+		group.End()
 		return nil, err
 	}
-	if p.killGroup, err = child.Killer(p.cmd.Process); err != nil {
+	kill, err := child.Killer(p.cmd.Process)
+	if err != nil {
 		_, _ = p.cmd.Process.Kill(), p.cmd.Wait() // it has run no cell
+		group.End()
 		return nil, err
+	}
+	p.killGroup = func() {
+		kill()
+		group.End()
 	}
 
 	p.requests = &sender{pipe: p.pipes[requests]}
