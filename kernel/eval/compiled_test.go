@@ -68,6 +68,20 @@ first([]int{})`,
 	n.mustShow("%%compiled\n1", "there is no go command on the PATH")
 }
 
+func TestALocalPackageKeepsItsLanguageWhenCompiled(t *testing.T) {
+	n := offlineNotebook(t)
+	const last = "() int { var first *int; for i := 0; i < 3; i++ { if first == nil { first = &i } }; return *first }\n"
+	n.run("%%writefile go.mod\nmodule old\n\ngo 1.20")
+	n.run("%%writefile p/a.go\n// Package p is old.\npackage p\nfunc A" + last + "func Fail() { panic(1) }")
+	n.run("%%writefile p/b.go\n//go:build !plan9 || !js\n\npackage p\nfunc B" + last)
+	n.run("%%writefile p/c.go\n//go:build go1.22\n\npackage p\nfunc C" + last)
+	n.run("%%writefile p/d.go\n// +build ignore\n\npackage main")
+	n.run("import \"old/p\"\nfunc D" + last)
+	const cell = "fmt.Println(p.A(), p.B(), p.C(), D())\np.Fail()"
+	n.mustShow(cell, "3 3 0 0\n", "p/a.go:4")
+	n.mustShow("%%compiled\n"+cell, "3 3 0 0\n", "p/a.go:4")
+}
+
 func TestBenchmarksAreCompiled(t *testing.T) {
 	n := offlineNotebook(t)
 	n.run(`func sum(n int) (s int) { for i := range n { s += i }; return s }

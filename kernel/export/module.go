@@ -202,6 +202,9 @@ func (a *assembly) addFile(s *source, name string) error {
 		return err
 	}
 	a.Files[path.Join(s.folder(s.path), name)] = text
+	if own := a.goMod.Go; s.version == "" && own != nil && strings.HasSuffix(name, ".go") && version.Compare("go"+own.Version, "go1.22") < 0 {
+		a.Files[name] = withSharedLoopVariables(text)
+	}
 	for _, line := range embedLine.FindAllStringSubmatch(string(text), -1) {
 		for _, word := range embedWord.FindAllString(line[1], -1) {
 			matches, _ := fs.Glob(s.files, path.Join(path.Dir(name), strings.TrimPrefix(strings.Trim(word, "\"`"), "all:"))) // the compiler reports a bad pattern
