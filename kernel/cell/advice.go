@@ -58,6 +58,9 @@ var habits = sync.OnceValue(func() []habit {
 	add(`^\s*([!%](?:pip|conda|ls|cd|go)\b)`, "a command cannot stand inside a Go statement or declaration: give it a line between them")
 	add(`^\s*(>>>)`, "this is a prompt, not code: remove it")
 	add(`^\s*(\$) ?[\pL./]`, "this is a shell's prompt, not code. A line for the shell begins with !, as in !go version")
+	add(`^(go) (?:get|install|run|build|test|vet|mod|version|env|doc|list)(?:\s+[\pL.-]|\s*$)`,
+		"this is for the shell, and such a line begins with !, as in !go version. To use a module, just import it")
+	add(`^(%)\s+\pL`, "a command has no space after its %, as in %help")
 	add(`([“”„‟«»])`, `curly quotes are not Go: write straight ones, as in "text"`)
 	add(`([‘’‚])`, `curly quotes are not Go: write straight ones, as in "text" or 'x'`)
 

@@ -116,6 +116,8 @@ func TestAdvice(t *testing.T) {
 		"x := \"é\"\n‸async def ping():\n  pass":   "*loop.Task",
 		"func f() {\n\t‸await asyncio.sleep(1)\n}": "t.Await",
 		"x := ‸await f()":                          "t.Await",
+		"‸go get example.com/m":                    "begins with !",
+		"‸% test":                                  "no space",
 		"‸def f(x):\n  return x":                   "starts with func",
 		"func g() {\n\t‸yield x\n}":                "yield(1)",
 		"func g() {\n\t‸yield f(x)\n}":             "yield(1)",

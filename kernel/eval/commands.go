@@ -64,6 +64,21 @@ func commandNamed(name string) *command {
 	return nil
 }
 
+// commandLike returns the one listed command that name spells with a % too many or too few, or without its end.
+func commandLike(name string) (meant string) {
+	const shortest = 3
+	typed := strings.ToLower(strings.TrimLeft(name, "%"))
+	for _, c := range commands() {
+		if bare := strings.TrimLeft(c.names[0], "%"); c.help != "" && bare != c.names[0] && len(typed) >= shortest && strings.HasPrefix(bare, typed) {
+			if meant != "" {
+				return ""
+			}
+			meant = c.names[0]
+		}
+	}
+	return meant
+}
+
 func magicNames() (names []assist.Name) {
 	for _, c := range commands() {
 		if c.help != "" {
@@ -201,6 +216,7 @@ func (s *Session) reset() {
 	for name := range s.imports {
 		gone = append(gone, Entry{Key: name})
 	}
+	s.forgetPackages()
 	rt.ResetLibraries()
 	s.python.Reset()
 	s.blankImports = nil

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,6 +25,9 @@ func (c *change) explain(p *piece, err types.Error) string {
 	if hint := coroutineHint(err.Msg); hint != "" {
 		return err.Msg + "\n\t" + phrase.Text(hint)
 	}
+	if hint := c.oldVariableHint(p, err); hint != "" {
+		return err.Msg + hint
+	}
 	for node := range ast.Preorder(p.declaration()) {
 		selector, ok := node.(*ast.SelectorExpr)
 		if !ok || err.Pos != selector.Pos() && err.Pos != selector.Sel.Pos() {
@@ -36,6 +40,26 @@ func (c *change) explain(p *piece, err types.Error) string {
 		}
 	}
 	return strings.Replace(err.Msg, " in assignment to _ identifier", "", 1) // ours, of the last expression
+}
+
+// oldVariableHint explains an error in a line of the cell's declarations which uses a variable that
+// its statements read and then give another type. The declarations come first, so they see the old one.
+func (c *change) oldVariableHint(p *piece, err types.Error) (hint string) {
+	if c.statements == nil || !slices.Contains(c.pieces, p) {
+		return ""
+	}
+	readsOld := c.packageLevelNames(c.statements)
+	for _, stmt := range c.entry().Body.List {
+		for _, v := range c.variablesOf(stmt) {
+			identifiers(p.declaration(), func(name *ast.Ident) {
+				old, ok := c.checked.info.Uses[name].(*types.Var)
+				if ok && keyOf(old) == v.Name() && readsOld[v.Name()] && !types.Identical(old.Type(), v.Type()) && p.position(name.Pos()) == p.position(err.Pos) {
+					hint = "\n\tThis is still the earlier " + v.Name() + ", as the cell reads that before it declares its own. Rename the new one, or move this to a later cell."
+				}
+			})
+		}
+	}
+	return hint
 }
 
 var coroutineHints = sync.OnceValue(func() map[*regexp.Regexp]string {

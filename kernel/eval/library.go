@@ -41,6 +41,15 @@ func (s *Session) forgetRequirements() {
 	}
 }
 
+// forgetPackages has the next import of a package give it new variables, and run its init.
+// That may register again what %reset removes, such as a flag or an SQL driver.
+func (s *Session) forgetPackages() {
+	if len(s.imported.Listings) > 0 {
+		packages.Unload(s.imported.Listings)
+		s.setImported(Imported{Requirements: s.imported.Requirements})
+	}
+}
+
 // importPackage returns the package of an import declaration. One that is not in the
 // binary is looked up each time, so that a local package is what its files now say.
 func (c *change) importPackage(path string) (*types.Package, error) {

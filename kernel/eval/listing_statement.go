@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/loopbook/loopbook/kernel/embedding"
 )
 
 // addCell writes what the cell declares, and its variables. It returns the statements
@@ -137,12 +139,12 @@ var (
 // embedding returns the //go:embed lines of the variable at pos, and takes their files along.
 func (k *copying) embedding(p *piece, pos token.Pos) (directives string) {
 	before := p.origin.text[:p.offsetOf(pos)]
-	if !strings.Contains(before, embedDirective) {
+	if !strings.Contains(before, embedding.Directive) {
 		return ""
 	}
 	for _, line := range embedLine.FindAllStringSubmatch(embedsAbove.FindString(before), -1) {
-		patterns, _ := splitPatterns(line[1])
-		files, _ := readPatterns(k.change.session.folder, patterns) // the compiler says what is wrong with either
+		patterns, _ := embedding.Patterns(line[1])
+		files, _ := embedding.Read(k.change.session.folder, patterns) // the compiler says what is wrong with either
 		for name, text := range files {
 			k.data[name] = []byte(text)
 		}

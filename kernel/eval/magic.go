@@ -95,6 +95,9 @@ func (s *Session) withoutCommands(from *origin) (code *origin, lines []cell.Comm
 // check says why a call cannot be run. Then none of its cell is.
 func (c *call) check(earlier []*call, belowGo bool) error {
 	if c.command == nil {
+		if meant := commandLike(c.Name); meant != "" {
+			return fmt.Errorf("there is no magic %s; did you mean %s?", c.Name, meant)
+		}
 		return fmt.Errorf("there is no magic %s. %%help lists those that there are", c.Name)
 	}
 	if belowGo && c.Name == python.Command { // what is above is more likely Python, such as a comment

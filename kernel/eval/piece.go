@@ -91,6 +91,9 @@ func (p *piece) syntaxProblem(offset int, message string) problem {
 	if offset >= len(p.text) {
 		message = strings.NewReplacer("found '}'", "found the end of the cell", "found 'EOF'", "found the end of the cell").Replace(message)
 	}
+	if message == "expected 1 expression" {
+		message += "\n\tGo has no tuples. To see several values, print them: fmt.Println(a, b)"
+	}
 	return problem{p.origin, p.start + min(offset, len(strings.TrimRight(p.text, " \t\n"))), "syntax error: " + message}
 }
 

@@ -83,6 +83,9 @@ func (s *Session) findTests() (found map[string][]*declaration, problems []probl
 	for _, d := range s.declared {
 		switch kind, wanted := d.testKind(); {
 		case kind == "":
+			if strings.HasPrefix(d.key, "Test") && hasSignature(d.key, d.signature, "(t *testing.T)") {
+				rt.Warn(d.key + " is not run: in a test's name, the letter after Test must not be lower case")
+			}
 		case hasSignature(d.key, d.signature, wanted):
 			found[kind] = append(found[kind], d)
 		case kind != "Example":

@@ -18,6 +18,7 @@ import (
 
 	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/kernel/rt"
+	"github.com/loopbook/loopbook/kernel/rt/forge"
 )
 
 // libraries is a program's part of the packages that come as source.
@@ -83,6 +84,9 @@ func (b *build) queueInitialisers(imports []*types.Package) {
 func (l *libraries) address(v *types.Var, layout reflect.Type) unsafe.Pointer {
 	if l.variables[v] == nil {
 		l.variables[v] = reflect.New(layout).UnsafePointer()
+		if files := packages.LibraryOf(v.Pkg()).Embedded(v); files.IsValid() {
+			forge.Store(l.variables[v], files)
+		}
 	}
 	return l.variables[v]
 }

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/build"
 	"io"
 	"net/url"
 	"os"
@@ -63,6 +64,9 @@ func (r Requirements) Resolve(ctx context.Context, folder, path string, progress
 	}
 	if info, err := os.Stat(filepath.Join(folder, path)); err == nil && info.IsDir() && !strings.Contains(path, ".") && !r.isInModule(folder, path) {
 		path = "./" + path
+	}
+	if _, err := os.Stat(filepath.Join(folder, path)); err != nil && build.IsLocalImport(path) {
+		return nil, fmt.Errorf("package %s was not found: there is no folder %s", path, filepath.Join(folder, path))
 	}
 	r = r.current(folder)
 	if inside, own := strings.CutPrefix(path, modfile.ModulePath([]byte(r.GoMod))+"/"); own && !packages.LooksLikeModule(path) {

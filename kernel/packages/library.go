@@ -43,6 +43,7 @@ type Library struct {
 
 	texts      [][]byte
 	neighbours []string // the Go files in a local one's folder, of any system
+	embedded   map[*types.Var]embedded
 	docs       func() map[string]string
 }
 
@@ -98,6 +99,18 @@ func Load(listings []Listing) (changed []string, err error) {
 	return changed, nil
 }
 
+// Unload drops the listed packages, so that loading one again starts it afresh.
+func Unload(listings []Listing) {
+	mu.Lock()
+	defer mu.Unlock()
+	for _, listing := range listings {
+		if libraries[listing.Path] != nil {
+			delete(libraries, listing.Path)
+			editions[listing.Path]++
+		}
+	}
+}
+
 func loadLocked(listing Listing) error {
 	texts, err := listing.read(os.ReadFile)
 	if err != nil {
@@ -105,7 +118,8 @@ func loadLocked(listing Listing) error {
 	}
 	edition := editions[listing.Path]
 	if old := libraries[listing.Path]; old != nil {
-		if slices.EqualFunc(old.texts, texts, bytes.Equal) && old.Listing.GoVersion == listing.GoVersion && !old.importsReplaced() {
+		if slices.EqualFunc(old.texts, texts, bytes.Equal) && old.Listing.GoVersion == listing.GoVersion && !old.importsReplaced() &&
+			(old.Listing.Dir == listing.Dir || len(old.embedded) == 0) && !old.embedsEditedFiles() {
 			old.neighbours = listing.neighbours()
 			return nil
 		}
@@ -141,7 +155,7 @@ func (l *Library) WasEdited() bool {
 		return false
 	}
 	texts, err := l.Listing.read(os.ReadFile)
-	return err != nil || !slices.EqualFunc(l.texts, texts, bytes.Equal) || !slices.Equal(l.neighbours, l.Listing.neighbours())
+	return err != nil || !slices.EqualFunc(l.texts, texts, bytes.Equal) || !slices.Equal(l.neighbours, l.Listing.neighbours()) || l.embedsEditedFiles()
 }
 
 func (l Listing) neighbours() []string {
@@ -161,7 +175,7 @@ func (l *Library) Line(pos token.Pos) (file string, number int, text string, fou
 }
 
 func addLibrary(listing Listing, texts [][]byte, edition int) (*Library, error) {
-	l := &Library{Listing: listing, Edition: edition, texts: texts, Shim: Shim{Info: newInfo()}}
+	l := &Library{Listing: listing, Edition: edition, texts: texts, embedded: map[*types.Var]embedded{}, Shim: Shim{Info: newInfo()}}
 	l.docs = sync.OnceValue(func() map[string]string { return comments.Of(l.Files) })
 	for i, name := range listing.Files {
 		file, err := parser.ParseFile(Fset, listing.Path+"/"+filepath.Base(name), texts[i], parser.ParseComments|parser.SkipObjectResolution)
@@ -183,6 +197,11 @@ func addLibrary(listing Listing, texts [][]byte, edition int) (*Library, error) 
 		const most = 10
 		return nil, fmt.Errorf("package %s does not compile:\n\t%s", listing.Path, strings.Join(problems[:min(most, len(problems))], "\n\t"))
 	}
+	for _, file := range l.Files {
+		if err := l.embedFiles(file); err != nil {
+			return nil, fmt.Errorf("package %s does not compile:\n\t%w", listing.Path, err)
+		}
+	}
 	libraries[listing.Path], libraryOf[l.Package], shims[l.Package] = l, l, &l.Shim
 	return l, nil
 }
@@ -191,7 +210,7 @@ func addLibrary(listing Listing, texts [][]byte, edition int) (*Library, error) 
 func refuseDirectives(file *ast.File) error {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			if directive, _, _ := strings.Cut(comment.Text, " "); directive == "//go:linkname" || directive == "//go:embed" {
+			if directive, _, _ := strings.Cut(comment.Text, " "); directive == "//go:linkname" {
 				return errors.New(Fset.Position(comment.Pos()).String() + ": " + directive + " needs the compiler. " + UseTheCompiler)
 			}
 		}

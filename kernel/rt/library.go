@@ -2,7 +2,9 @@ package rt
 
 import (
 	"fmt"
+	"io"
 	"log"
+	"log/slog"
 	"maps"
 	"net/http"
 	"net/rpc"
@@ -130,8 +132,32 @@ func listReplacements() map[string]any {
 		"runtime/debug.Stack":      func() []byte { return []byte(traceback().String() + "\n") },
 		"runtime/debug.PrintStack": func() { _, _ = fmt.Fprintln(Stderr(), traceback()) },
 
+		// So would a logger that an imported package asks for its caller's line.
+		"log.New": func(out io.Writer, prefix string, flags int) *log.Logger {
+			return log.New(out, prefix, flags&^logsLine)
+		},
+		"log.SetFlags":           func(flags int) { log.SetFlags(flags &^ logsLine) },
+		"(*log.Logger).SetFlags": func(l *log.Logger, flags int) { l.SetFlags(flags &^ logsLine) },
+		"log/slog.NewTextHandler": func(w io.Writer, o *slog.HandlerOptions) *slog.TextHandler {
+			return slog.NewTextHandler(w, withoutSource(o))
+		},
+		"log/slog.NewJSONHandler": func(w io.Writer, o *slog.HandlerOptions) *slog.JSONHandler {
+			return slog.NewJSONHandler(w, withoutSource(o))
+		},
+
 		"github.com/loopbook/loopbook/kernel/packages/shim/native.Pull": pull,
 	}
+}
+
+const logsLine = log.Lshortfile | log.Llongfile
+
+func withoutSource(options *slog.HandlerOptions) *slog.HandlerOptions {
+	if options == nil {
+		return nil
+	}
+	plain := *options
+	plain.AddSource = false
+	return &plain
 }
 
 func exit(status int) {
