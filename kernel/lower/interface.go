@@ -66,7 +66,7 @@ func (f *function) admitResults(call *ssa.CallCommon, results []*register) {
 
 func (f *function) lowerBox(instr *ssa.MakeInterface) {
 	to, from := f.typeOf(instr.Type()), f.typeOf(instr.X.Type())
-	if c, ok := instr.X.(*ssa.Const); ok && c.Value != nil && from.Native != nil && to.IsEmptyInterface() {
+	if c, ok := instr.X.(*ssa.Const); ok && c.Value != nil && from.Native != nil && from.Kind != reflect.UnsafePointer && to.IsEmptyInterface() {
 		boxed := to.Wrap(constantValue(c, from.Layout()).Convert(from.Native).Interface())
 		f.emit("%s = %s", f.result(instr).written(), f.export("boxed", reflect.ValueOf(forge.At(to.Layout(), unsafe.Pointer(&boxed)).Interface())))
 		return
