@@ -116,8 +116,13 @@ func (n *node) layout() reflect.Type { return reflectType(n.typ) }
 
 // generator returns the name of yaegi's generator for n, such as "add".
 func (n *node) generator() string {
-	if n.gen == nil {
-		return ""
+	code := reflect.ValueOf(n.gen).Pointer()
+	name, known := generatorNames.Load(code)
+	if !known {
+		name = strings.TrimPrefix(runtime.FuncForPC(code).Name(), yaegi)
+		generatorNames.Store(code, name)
 	}
-	return strings.TrimPrefix(runtime.FuncForPC(reflect.ValueOf(n.gen).Pointer()).Name(), yaegi)
+	return name.(string)
 }
+
+var generatorNames sync.Map // by code address
