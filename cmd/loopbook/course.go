@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopbook/loopbook/internal/board"
 	"github.com/loopbook/loopbook/internal/progress"
 	"github.com/loopbook/loopbook/kernel/course"
 )
@@ -108,7 +109,7 @@ Learners open it with ` + "`loopbook lab --from FILE.zip`.",
 			for _, warning := range slices.Concat(c.Faults, c.Warnings) {
 				fmt.Fprintln(os.Stderr, "warning:", progress.Printable(warning))
 			}
-			fmt.Fprintf(os.Stderr, "Learners open it with `loopbook lab --from %s`.\n", filepath.Base(output))
+			fmt.Fprintf(os.Stderr, "Learners open it with `loopbook lab --from %s`.\n", board.ShellWord(filepath.Base(output)))
 			return nil
 		}),
 	}

@@ -57,18 +57,18 @@ func (b *Board) JoinCommand() string { return strings.Join(b.joinParts(), " ") }
 func (b *Board) joinParts() []string {
 	parts := []string{"loopbook lab"}
 	if b.From != "" {
-		parts = append(parts, "--from "+shellWord(b.From))
+		parts = append(parts, "--from "+ShellWord(b.From))
 	}
 	if language := phrase.Current(); language != phrase.English {
 		parts = append(parts, "--lang "+language.Tag())
 	}
-	return append(parts, "--join "+shellWord(b.RoomURL()), `--name "`+namePlaceholder()+`"`)
+	return append(parts, "--join "+ShellWord(b.RoomURL()), `--name "`+namePlaceholder()+`"`)
 }
 
 var bareWord = regexp.MustCompile(`^[\w.:/-]+$`)
 
-// shellWord takes a text that [PublicURL] or [CheckFrom] has passed.
-func shellWord(text string) string {
+// ShellWord quotes text if it needs that. It suits any shell if [PublicURL] or [CheckFrom] has passed it.
+func ShellWord(text string) string {
 	if bareWord.MatchString(text) {
 		return text
 	}

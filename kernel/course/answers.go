@@ -101,7 +101,7 @@ func (p *page) proveCode(ctx context.Context, e folder.Exercise) []Finding {
 	for i, solution := range e.Solutions {
 		p.judge(&found, e.ID, Answer{Name: solution.File, Right: true}, solved[i])
 	}
-	if slices.ContainsFunc(found, func(f Finding) bool { return f.Level == Fault }) {
+	if found.hasFault() {
 		return found
 	}
 	answers := slices.Clone(p.Answers[e.ID])

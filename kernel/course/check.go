@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -50,6 +51,10 @@ type findings []Finding
 
 func (f *findings) add(level Level, format string, args ...any) {
 	*f = append(*f, Finding{level, strings.TrimSpace(fmt.Sprintf(format, args...))})
+}
+
+func (f *findings) hasFault() bool {
+	return slices.ContainsFunc(*f, func(one Finding) bool { return one.Level == Fault })
 }
 
 // Proofs returns one for each notebook, and one for each exercise in code that has a folder.

@@ -51,7 +51,7 @@ func (p *page) prove(ctx context.Context) []Finding {
 			w.add(Warning, "%s is not proved: no cell of Run All hands it in with its ID in quotes", id)
 		}
 	}
-	if slices.ContainsFunc(w.findings, func(f Finding) bool { return f.Level == Fault }) || w.met == nil {
+	if w.hasFault() || w.met == nil {
 		return w.findings
 	}
 	w.met = nil
@@ -59,7 +59,9 @@ func (p *page) prove(ctx context.Context) []Finding {
 	for _, e := range w.defined {
 		w.findings = append(w.findings, p.proveCode(ctx, e)...)
 	}
-	w.add(Detail, "Run All is clean, untouched and solved. Exercises: %d.", len(w.met))
+	if !w.hasFault() {
+		w.add(Detail, "Run All is clean, untouched and solved. Exercises: %d.", len(w.met))
+	}
 	return w.findings
 }
 

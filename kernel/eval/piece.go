@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopbook/loopbook/internal/cellwatch"
 	"github.com/loopbook/loopbook/kernel/packages"
 	"github.com/loopbook/loopbook/loop"
 )
@@ -23,6 +24,7 @@ type origin struct {
 	lineStarts  []int
 	isProgram   bool // it declares func main
 	standsAlone bool // and it has a package clause
+	isSealed    bool
 
 	main       *mainBody
 	steps      []step
@@ -30,7 +32,7 @@ type origin struct {
 }
 
 func newOrigin(name, text string, firstLine int) *origin {
-	o := &origin{name: name, text: text, firstLine: firstLine, lineStarts: []int{0}}
+	o := &origin{name: name, text: text, firstLine: firstLine, lineStarts: []int{0}, isSealed: cellwatch.Sealed.Load() != nil}
 	for line := range strings.Lines(text) {
 		if strings.HasSuffix(line, "\n") {
 			o.lineStarts = append(o.lineStarts, o.lineStarts[len(o.lineStarts)-1]+len(line))
@@ -107,6 +109,9 @@ func (p *piece) problemAt(pos token.Pos, message string) problem {
 
 func (p *piece) position(pos token.Pos) loop.Position {
 	position, _ := p.origin.locate(p.offsetOf(pos))
+	if p.origin.isSealed {
+		position.Source = "..." // a traceback or a picture must not give the check away
+	}
 	return position
 }
 
