@@ -133,6 +133,8 @@ func TestAProgramThatKeepsItsStateIsNotTrusted(t *testing.T) {
 }
 
 func TestALargeGameGoesOnFromItsEdge(t *testing.T) {
+	defer func(usual int) { maxEvents = usual }(maxEvents)
+	maxEvents = 10_000
 	g := OfLoop(loop.Gather(slices.Repeat([]loop.Coro{explore.IO("call")}, 70)...))
 	moves := []int{70, 69, 1}
 	board, err := g.survey(moves)

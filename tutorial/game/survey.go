@@ -15,10 +15,9 @@ import (
 )
 
 // How much is worked out in advance. Events stand for time and memory.
-const (
-	maxMoves  = 2000
-	maxEvents = 150_000
-)
+const maxMoves = 2000
+
+var maxEvents = 150_000 // tests lower it
 
 // Show shows the game as it stands after some moves, which are numbered from 1.
 func (g Game) Show(moves []int) {
