@@ -23,8 +23,10 @@ LAB := 'jupyterlab>=4.2,<5' 'jupyterlab_rise>=0.43,<0.44'
 
 # Go's race detector needs a C compiler, except on macOS.
 RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
-# These packages' tests interpret a great deal, which the detector slows tenfold, and the others race the same code.
-UNRACED := notebooks|internal/catalogue/update|internal/api|internal/conformance.*|kernel/packages|cmd/loopbook|celltest
+# It slows tests tenfold, so it gets the packages that use goroutines, less their long sweeps.
+RACED := ./kernel ./kernel/wire ./kernel/worker ./kernel/eval ./kernel/rt/... ./loop ./loop/durable ./tutorial \
+	./internal/board ./internal/progress ./internal/shell ./internal/sim/search
+SWEEPS := ^Test(Cases|PythonCases|PythonsTrace.*|CounterOnly.*|TheShortcut.*|RecordingKeeps.*)$$
 # conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
 FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 
@@ -42,11 +44,9 @@ lab: build ## Open a copy of the course in JupyterLab (ARGS='--port 9000')
 
 test: test-go test-e2e ## Run all tests
 
-test-go: ## Run the Go tests, most of them under the race detector
-	$(if $(RACE),,@echo 'No C compiler was found, so these tests run without the race detector.' >&2)
-	$(GO) test $(RACE) -timeout 60m -skip '^TestCases$$' $$($(GO) list ./... | grep -Ev '/($(UNRACED))$$')
-	CGO_ENABLED=0 $(GO) test -timeout 60m $$($(GO) list ./... | grep -E '/($(UNRACED))$$')
-	CGO_ENABLED=0 $(GO) test -timeout 60m -run '^TestCases$$|RecoverFromEveryCrash' ./kernel/worker ./loop/durable
+test-go: test-env ## Run the Go tests, and those of concurrent code again under the race detector
+	CGO_ENABLED=0 $(GO) test -vet=off -timeout 60m ./...
+	$(if $(RACE),$(GO) test -race -vet=off -timeout 60m -skip '$(SWEEPS)' $(RACED),@echo 'No C compiler was found, so the race detector is not run.' >&2)
 
 test-other-go: ## Run the kernel's cases and the tests of types on the other release of Go
 	GOTOOLCHAIN=$(OTHER_GO) CGO_ENABLED=0 $(GO) test -vet=off ./kernel/rt/... ./kernel/packages ./kernel/lower

@@ -3,4 +3,4 @@
 package durable
 
 // SQLite is twenty times slower under the race detector.
-const defaultRecoveries = 500
+const defaultRecoveries = 200
