@@ -10,4 +10,4 @@ import (
 //
 //go:linkname source
 //go:embed *
-var source embed.FS
+var source embed.FS //nolint:unused // export names it to the linker

@@ -83,7 +83,7 @@ func startRoom(b *testing.B, learners int, query string) (journals []join.Journa
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, board.RoomURL()+"/live?token="+board.room.Token+query, nil)
 	must(b, err)
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // closed at the benchmark's end
+	response, err := http.DefaultClient.Do(request)
 	must(b, err)
 	b.Cleanup(func() { _ = response.Body.Close() })
 	return journals, bufio.NewScanner(response.Body)

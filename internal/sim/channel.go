@@ -353,6 +353,7 @@ func (g *G) Close(ch reflect.Value) {
 	c := r.channelOf(ch)
 	if c == nil {
 		ch.Close() // for Go's own error
+		return
 	}
 	if c.touchBoth(g); c.closed {
 		close(closedChannel)

@@ -71,7 +71,7 @@ func Pieces(source string) (pieces []Piece) {
 			text = "func _() {" + text + "\n}"
 		}
 		if file, _ := parser.ParseFile(token.NewFileSet(), "", "package main\n"+text, 0); file != nil {
-			for _, name := range file.Unresolved { //nolint:staticcheck // the syntax is enough to tell a local name
+			for _, name := range file.Unresolved { // the syntax is enough to tell a local name
 				p.Uses = append(p.Uses, name.Name)
 			}
 		}

@@ -27,7 +27,6 @@ type world struct {
 	wg       sync.WaitGroup
 	cond     sync.Cond
 	once     atomic.Bool
-	timer    byte
 	atom     int
 	plain    int
 }
