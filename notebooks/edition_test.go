@@ -66,7 +66,7 @@ func TestEveryEditionHasTheSameCodeAndSlides(t *testing.T) {
 	for _, tag := range catalogue.Tags()[1:] {
 		_, edition := readEdition(t, tag)
 		for i, english := range readCourse(t) {
-			cells := slices.Delete(edition[i].Cells, 1, 2) // which chooses the language
+			cells := edition[i].Cells[1:] // the first chooses the language
 			if len(cells) != len(english.Cells) {
 				t.Fatalf("%s in %s has %d cells, not %d", english.name, tag, len(cells), len(english.Cells))
 			}

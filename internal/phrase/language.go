@@ -75,7 +75,12 @@ func PluralKey(one, other string) string { return one + "\x00" + other }
 func Count(n int, noun string) string { return Plural(n, "1 "+noun, "%s "+noun+"s") }
 
 // Say is fmt.Sprintf in l.
-func (l Language) Say(format string, args ...any) string { return fmt.Sprintf(l.Text(format), args...) }
+func (l Language) Say(format string, args ...any) string {
+	if l == English {
+		return fmt.Sprintf(format, args...) // by which go vet knows to check the callers
+	}
+	return fmt.Sprintf(l.Text(format), args...)
+}
 
 // Text returns message in l.
 func (l Language) Text(message string) string {

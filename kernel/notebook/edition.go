@@ -51,14 +51,10 @@ func (n *Notebook) Translate(l phrase.Language, isOurs bool) {
 	choose := cell{"cell_type": "code", "metadata": object{"slideshow": object{"slide_type": "skip"}}}
 	choose.setSource(source)
 	choose.clearOutputs()
-	at := 0
 	if len(n.cells) > 0 && n.cells[0]["id"] != nil { // older formats forbid one
 		choose["id"] = "loopbook-language"
 	}
-	if len(n.cells) > 0 && !n.cells[0].isCode() {
-		at = 1 // below the title
-	}
-	n.cells = slices.Insert(n.cells, at, choose)
+	n.cells = slices.Insert(n.cells, 0, choose)
 	n.root["cells"] = n.cells
 }
 
