@@ -4,7 +4,6 @@ package awaitacallback
 import (
 	"sync/atomic"
 
-	"github.com/loopbook/loopbook/internal/trace"
 	"github.com/loopbook/loopbook/loop"
 	"github.com/loopbook/loopbook/tutorial/trial"
 )
@@ -50,7 +49,7 @@ func Check(tr *trial.Trial, collectPizza collecting) {
 				looks++
 			}
 			wokenByTimer = wokenByTimer || e.Kind == loop.TimerFired
-			blocks = blocks || e.Wait.Kind == trace.ForThread
+			blocks = blocks || e.Wait.Kind == "thread"
 		}))
 
 		const aFew = 10
