@@ -122,7 +122,7 @@ func (c *compilation) rewriteStatements() {
 			rewritten = append(rewritten, r.call(r.hook("command", func(...any) { run() }), token.NoPos))
 		}
 	}
-	for _, stmt := range body.List {
+	for _, stmt := range ungrouped(body.List...) {
 		takeSteps(c.statements.offsetOf(stmt.Pos()))
 		for node := range ast.Preorder(stmt) {
 			if name, ok := node.(*ast.Ident); ok {
@@ -144,6 +144,28 @@ func (c *compilation) rewriteStatements() {
 		rewritten = append(rewritten, r.call(r.info.Defs[c.fresh["main"].name], token.NoPos))
 	}
 	body.List = rewritten
+}
+
+// ungrouped makes each line of a var group a statement. A variable moves out after its
+// statement, and the next line may already take its address.
+func ungrouped(stmts ...ast.Stmt) (all []ast.Stmt) {
+	for _, stmt := range stmts {
+		parts := []ast.Stmt{stmt}
+		switch stmt := stmt.(type) {
+		case *ast.LabeledStmt:
+			parts = ungrouped(stmt.Stmt)
+			stmt.Stmt, parts[0] = parts[0], stmt
+		case *ast.DeclStmt:
+			if group := stmt.Decl.(*ast.GenDecl); group.Tok == token.VAR && len(group.Specs) > 1 {
+				parts = nil
+				for _, spec := range group.Specs {
+					parts = append(parts, &ast.DeclStmt{Decl: &ast.GenDecl{TokPos: spec.Pos(), Tok: token.VAR, Specs: []ast.Spec{spec}}})
+				}
+			}
+		}
+		all = append(all, parts...)
+	}
+	return all
 }
 
 // hoist returns the statements that make the variables of stmt live on.
