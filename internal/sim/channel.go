@@ -31,6 +31,7 @@ type channel struct {
 	isOutside bool           // the run did not make it
 	context   *cancelContext // whose Done it is
 	timer     *timer         // whose C it is
+	inPipe    bool
 }
 
 // A Case is one operation on a channel.
@@ -204,7 +205,11 @@ func (s *selection) await() {
 			c.receivers = append(c.receivers, waiter{s, i})
 		}
 	}
-	g.block(s.describe)
+	if len(s.channels) > 0 && s.channels[0] != nil && s.channels[0].inPipe && s.isSelect {
+		g.block(func() trace.Wait { return s.describe().Cases[0] }) // the program has no select here
+	} else {
+		g.block(s.describe)
+	}
 }
 
 func (s *selection) describe() trace.Wait {
@@ -224,7 +229,7 @@ func (s *selection) describe() trace.Wait {
 
 func (s *selection) settle(index int, received reflect.Value, ok bool) {
 	s.chosen, s.received, s.ok, s.g.changed = index, received, ok, true
-	if r := s.g.run; s.isSelect && r.Trace != nil {
+	if r := s.g.run; s.isSelect && r.Trace != nil && !s.channels[index].inPipe {
 		r.emit(trace.Event{Kind: trace.Selected, Task: s.g.ID, Count: index + 1, Wait: s.describe().Cases[index], Pos: s.g.Pos})
 	}
 }

@@ -31,6 +31,7 @@ const (
 const (
 	mostNumbers = 10
 	mostKeys    = 5
+	mostRetries = 50 // random numbers, or choices of a goroutine that goes in circles
 )
 
 func (g *G) choose(what Choice, n int) int {
@@ -39,6 +40,12 @@ func (g *G) choose(what Choice, n int) int {
 		return 0
 	}
 	g.changed = true
+	// Go's choices are fair. A strategy's need not be, and could keep a loop from ever ending.
+	if g.Circles() || what.Kind == WhichNumber {
+		if g.retries++; g.retries > mostRetries {
+			return g.source().IntN(n)
+		}
+	}
 	chosen := r.Strategy.Choose(g, what, n)
 	if chosen < 0 {
 		if r.abandon(); g.ID != ClockID {

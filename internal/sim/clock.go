@@ -28,6 +28,8 @@ type clock struct {
 	busyLimit    int
 	alive        int
 	clockWasRead bool
+	settings     map[setting]int // how often each was made
+	passedOverAt int             // the run's cost when a schedule last put off a timer that was due
 }
 
 type timer struct {
@@ -43,7 +45,16 @@ type timer struct {
 	lane        lane
 	owner       *G
 	setAt       int // the run's cost then
+	nth         int // of its setting
 }
+
+// A setting is a goroutine's setting of a timer for some length.
+type setting struct {
+	owner  *G
+	length time.Duration
+}
+
+func (t *timer) setting() setting { return setting{t.owner, cmp.Or(t.period, t.length)} }
 
 func (g *G) readClock() {
 	r := g.run
@@ -69,6 +80,11 @@ func (g *G) arm(t *timer, d time.Duration) {
 		t.stamp = g.releaseInto(t.stamp)
 	}
 	t.owner, t.setAt = cmp.Or(t.owner, g), r.result.Cost
+	if r.settings == nil {
+		r.settings = map[setting]int{}
+	}
+	t.nth = r.settings[t.setting()] + 1
+	r.settings[t.setting()] = t.nth
 	if len(r.timers) == 0 {
 		r.busy = 0
 	}

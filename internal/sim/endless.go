@@ -75,7 +75,10 @@ func (r *Run) lookForEndlessness() {
 		return
 	}
 	// An old timer may yet end it all. After the program's end nobody is there to see time jump.
-	if i := slices.IndexFunc(r.timers, func(t *timer) bool { return t.setAt < half && t.owner.circledAt == 0 }); i >= 0 {
+	mayEndIt := func(t *timer) bool {
+		return t.setAt < max(half, r.result.Cost-2*quantum) && (!r.isRoutine(t) || r.passedOverAt > half)
+	}
+	if i := slices.IndexFunc(r.timers, mayEndIt); i >= 0 {
 		if r.over {
 			r.stalled += r.timers[i].due - r.now
 			r.now = r.timers[i].due
@@ -94,6 +97,12 @@ func (r *Run) lookForEndlessness() {
 		r.result.Endless = true
 		r.end()
 	}
+}
+
+// isRoutine reports whether t belongs to the turns of a loop, unlike a deadline for all of them.
+func (r *Run) isRoutine(t *timer) bool {
+	made := r.settings[t.setting()]
+	return t.owner.circledAt > 0 && (made > t.nth || made > 1 && (t.period > 0 || t.sleeper != nil || r.over))
 }
 
 // waitsInVain is false of select {}, by which a program says that it is to run for ever.

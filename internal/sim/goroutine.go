@@ -83,6 +83,7 @@ type G struct {
 	after         []int // the steps that its next one must follow
 	computed      int
 	clockReads    int
+	retries       int
 	random        *rand.Rand
 	unpreemptible int
 	sortsKeys     bool
@@ -346,4 +347,5 @@ func (g *G) Exclusively(call func()) {
 	g.unpreemptible++
 	defer func() { g.unpreemptible-- }()
 	call()
+	g.Swapped(nil, 0, nil) // the next to take the lock comes after all of the call
 }

@@ -84,14 +84,36 @@ func (g *G) Access(p unsafe.Pointer, size uintptr, writes bool, site *Site) {
 		g.Pos = *site.At
 	}
 	g.advanced, g.changed = g.advanced || writes, g.changed || writes
-	shared := g.unpreemptible == 0 && r.Strategy.Preempts(g, site.At)
-	if g.Writes = writes; shared {
+	shared := g.stopBefore(site, writes) || g.unpreemptible > 0 && r.Strategy.Preempts(nil, site.At)
+	g.access(p, size, access{site: site, writes: writes}, shared)
+	r.recordAccess(g, p, writes, site)
+}
+
+func (g *G) stopBefore(site *Site, writes bool) (stopped bool) {
+	stopped = g.unpreemptible == 0 && g.run.Strategy.Preempts(g, site.At)
+	if g.Writes = writes; stopped {
 		g.point(Access)
 	} else {
 		g.Tick++
 	}
-	g.access(p, size, access{site: site, writes: writes}, shared)
-	r.recordAccess(g, p, writes, site)
+	return stopped
+}
+
+// WillWrite comes before a library's call that tells only afterwards what it has written.
+func (g *G) WillWrite(site *Site) {
+	r := g.enter()
+	defer r.leave()
+	if r.Trace != nil && site.At != nil {
+		g.Pos = *site.At
+	}
+	g.stopBefore(site, true)
+}
+
+// Wrote follows such a call. It is too late to let others run first.
+func (g *G) Wrote(p unsafe.Pointer, size uintptr, site *Site) {
+	g.unpreemptible++
+	defer func() { g.unpreemptible-- }()
+	g.Access(p, size, true, site)
 }
 
 func (g *G) access(p unsafe.Pointer, size uintptr, a access, touches bool) {

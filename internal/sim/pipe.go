@@ -30,7 +30,9 @@ func (g *G) NewPipe(reader, writer unsafe.Pointer) {
 	defer r.leave()
 	p := &Pipe{data: reflect.ValueOf(make(chan []byte)), taken: reflect.ValueOf(make(chan int)), done: reflect.ValueOf(make(chan struct{}))}
 	for _, ch := range []reflect.Value{p.data, p.taken, p.done} {
-		r.name(r.ownChannel(ch).address, "the pipe")
+		c := r.ownChannel(ch)
+		c.inPipe = true
+		r.name(c.address, "the pipe")
 	}
 	r.objects[objectKey{reader, "pipe"}], r.objects[objectKey{writer, "pipe"}] = p, p
 }

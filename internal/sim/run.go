@@ -215,6 +215,9 @@ func (r *Run) pick() *G {
 	}
 	if next != usual {
 		r.result.Schedule.Moves = append(r.result.Schedule.Moves, Move{G: last.ID, Tick: last.Tick, To: next.ID})
+		if usual.ID == ClockID {
+			r.passedOverAt = r.result.Cost
+		}
 	}
 	last.Tick++
 	r.result.Cost += len(r.ready) / 64

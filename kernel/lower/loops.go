@@ -5,6 +5,7 @@ package lower
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -91,6 +92,9 @@ func dependence(v ssa.Value, loop map[*ssa.BasicBlock]bool) sim.Ending {
 			return sim.Watching
 		}
 	case *ssa.Call:
+		if obj := calledObject(&v.Call); obj != nil && obj.Pkg() != nil && strings.HasPrefix(obj.Pkg().Path(), "math/rand") {
+			return sim.Counted // its luck will turn
+		}
 		kind := sim.Watching
 		for _, arg := range v.Call.Args {
 			if _, isAddress := arg.(*ssa.FieldAddr); !isAddress {

@@ -65,7 +65,22 @@ func (f *function) probeSite(v ssa.Value) *probe.Site {
 	if position.Line == 0 || f.record.Wrapper {
 		return new(probe.Site)
 	}
-	return &probe.Site{At: &position, What: f.nameOf(v), Outer: outerName(v)}
+	what := f.nameOf(v)
+	if what != "" && is[*types.Slice](v.Type()) {
+		what += "[…]"
+	} else if what != "" && is[*types.Pointer](v.Type()) && isVariablesValue(v) {
+		what = "*" + what
+	}
+	return &probe.Site{At: &position, What: what, Outer: outerName(v)}
+}
+
+// isVariablesValue tells what a variable holds from the variable's own address, which has the same name.
+func isVariablesValue(v ssa.Value) bool {
+	switch v.(type) {
+	case *ssa.UnOp, *ssa.Parameter:
+		return true
+	}
+	return false
 }
 
 // isPrivate reports whether no other goroutine can reach an address.

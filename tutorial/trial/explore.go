@@ -56,6 +56,9 @@ func (tr *Trial) Explore(program func()) (outputs []string) {
 		_, _, at := replay(sim.Schedule{}, main, steps/shareOfSteps)
 		tr.end(Failure{Kind: report.Endless, Problem: phrase.Text("Your answer was still running at the limit of a run, so the check gave up."), Detail: strings.TrimSpace(at.String() + "  " + strings.TrimSpace(at.Source))})
 	}
+	if !returned.Load() && found.Excused != nil { // an answer that never waits holds up every run
+		tr.end(failureOf(found.Excused, main, steps))
+	}
 	if !returned.Load() {
 		tr.Fail("Your answer did not return: it ended its goroutine, or the whole program.")
 	}

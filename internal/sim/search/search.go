@@ -119,9 +119,19 @@ func Explore(main func(*sim.G), o Options) *Outcome {
 			s.Findings = append(s.Findings, s.shrink(f))
 		}
 	}
-	s.Complete = s.Complete && !s.Unsteady
 	slices.SortStableFunc(s.Orders, func(a, b Order) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Stalled, b.Stalled)) })
+	s.Unsteady = s.Unsteady || s.ordersDrift()
+	s.Complete = s.Complete && !s.Unsteady
 	return &s.Outcome
+}
+
+// ordersDrift reports whether what the runs have left in a notebook's variables changes one of the commonest outputs.
+func (s *searcher) ordersDrift() bool {
+	const most = 4
+	if len(s.Outer) == 0 || len(s.Orders) < 2 || len(s.Uncontrolled) > 0 || s.Cut || s.first.Cost > s.Cost/100 {
+		return false
+	}
+	return slices.ContainsFunc(s.Orders[:min(len(s.Orders), most)], func(o Order) bool { return s.replay(o.Schedule, 0).Output != o.Output })
 }
 
 // goesOn reports whether less than a share of the budget is spent.
@@ -169,7 +179,7 @@ func (s *searcher) run(config sim.Config) *sim.Result {
 	return result
 }
 
-// measure learns from the first run, which is the usual one, what to allow the rest.
+// measure learns from the first run what to allow the rest.
 func (s *searcher) measure(first *sim.Result) {
 	const least = 1_000_000
 	s.first, s.limit = first, least
@@ -180,7 +190,7 @@ func (s *searcher) measure(first *sim.Result) {
 		s.firstLook = max(s.firstLook, 2*first.Cost)
 	}
 	if s.Only == nil && len(first.Uncontrolled) == 0 && first.Cost < s.Cost/10 {
-		again := s.replay(sim.Schedule{Seed: first.Schedule.Seed}, 0)
+		again := s.replay(first.Schedule, 0)
 		s.Unsteady = again.Output != first.Output || again.Length != first.Length
 	}
 }
@@ -242,8 +252,8 @@ func (s *searcher) consider(f *sim.Finding, isFirstRun bool) {
 			s.Unsteady = true
 		}
 		return
-	case known == nil && f.Kind != sim.Race && s.replay(sim.Schedule{Seed: s.first.Schedule.Seed}, 0).Find(f.Kind) != nil:
-		// The usual schedule did not fail at first, and now it does.
+	case known == nil && f.Kind != sim.Race && s.replay(s.first.Schedule, 0).Find(f.Kind) != nil:
+		// The first schedule did not fail at first, and now it does.
 		s.doubted[f.Kind], s.Unsteady = mostDoubts, true
 		return
 	}

@@ -4,6 +4,7 @@ package probe
 // what stands for them: a model, a note of what it uses, or of what it leaves to chance.
 
 import (
+	"log"
 	"math/rand"
 	randv2 "math/rand/v2"
 	"path"
@@ -61,7 +62,7 @@ func Func(fullName string, plain any) any {
 			return reflect.ValueOf(model).Call(append([]reflect.Value{reflect.ValueOf(g)}, args...))
 		}, true
 	} else {
-		for _, wrap := range []func(call) call{f.pipes, f.atomic, f.random, f.logs, f.outside, f.unshared, f.readsArguments, f.sorts, f.reflects} {
+		for _, wrap := range []func(call) call{f.pipes, f.atomic, f.random, f.logs, f.outside, f.unshared, f.readsArguments, f.writesArguments, f.sorts, f.reflects} {
 			if outer := wrap(inner); outer != nil {
 				inner, wrapped = outer, true
 			}
@@ -168,11 +169,20 @@ func (f function) random(inner call) call {
 
 // A logger holds a real lock while it writes, so nobody may be interrupted there.
 func (f function) logs(inner call) call {
-	if (f.path != "log" && f.path != "log/slog") || !f.startsWith("Print", "Output", "Debug", "Info", "Warn", "Error", "Log", "Handle") {
+	if (f.path != "log" && f.path != "log/slog") || !f.startsWith("Print", "Output", "SetOutput", "Debug", "Info", "Warn", "Error", "Log", "Handle") {
 		return nil
 	}
 	return func(g *sim.G, args []reflect.Value) (results []reflect.Value) {
-		g.Exclusively(func() { results = inner(g, args) })
+		g.Exclusively(func() {
+			if f.path == "log" && f.startsWith("Print") {
+				logger := log.Default()
+				if f.receiver != "" {
+					logger = args[0].Interface().(*log.Logger)
+				}
+				use(g, reflect.ValueOf(logger.Writer()), true)
+			}
+			results = inner(g, args)
+		})
 		return results
 	}
 }

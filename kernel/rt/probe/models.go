@@ -128,7 +128,12 @@ func notNil[T any](p *T) *T {
 func goInGroup(g *sim.G, wg *sync.WaitGroup, f func()) {
 	g.Add(notNil(wg), 1, machine.Counter)
 	g.Go(host.Code.FuncName(f), func(g *sim.G) {
-		defer g.Add(wg, -1, machine.Counter)
+		defer func() {
+			if value := recover(); value != nil {
+				panic(value) // as in Go, Wait does not return
+			}
+			g.Add(wg, -1, machine.Counter)
+		}()
 		f()
 	})
 }

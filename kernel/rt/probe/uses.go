@@ -105,18 +105,31 @@ func useElements(g *sim.G, slice reflect.Value, writes bool) {
 	g.Access(slice.UnsafePointer(), uintptr(slice.Len())*slice.Type().Elem().Size(), writes, here(0))
 }
 
+var bytesType = reflect.TypeFor[[]byte]()
+
+func (f function) readsAllBytes() bool {
+	isHash := strings.HasPrefix(f.path, "crypto/") || strings.HasPrefix(f.path, "hash/")
+	return isHash && f.receiver == "" && f.startsWith("Sum", "Checksum") || f.name == "EncodeToString"
+}
+
 func (f function) readsArguments(inner call) call {
 	last := f.signature.NumIn() - 1
-	takesBytes := last >= 1 && f.receiver != "" && f.signature.In(1) == reflect.TypeFor[[]byte]()
+	takesBytes := last >= 1 && f.receiver != "" && f.signature.In(1) == bytesType
 	switch {
-	case takesBytes && (f.name == "Read" || f.name == "ReadAt"):
-		return func(g *sim.G, args []reflect.Value) []reflect.Value {
-			results := inner(g, args)
-			if n := results[0]; n.CanInt() && n.Int() > 0 {
-				useElements(g, args[1].Slice(0, int(n.Int())), true)
+	case last >= 0 && f.signature.In(last) == bytesType && f.readsAllBytes():
+		return before(inner, func(g *sim.G, args []reflect.Value) { useElements(g, args[last], false) })
+	case f.path == "bytes" && f.name == "Equal":
+		return before(inner, func(g *sim.G, args []reflect.Value) {
+			if args[0].Len() == args[1].Len() {
+				useElements(g, args[0], false)
+				useElements(g, args[1], false)
 			}
-			return results
-		}
+		})
+	case f.path == "encoding/json" && f.name == "Unmarshal":
+		return before(inner, func(g *sim.G, args []reflect.Value) {
+			useElements(g, args[0], false)
+			writeDecoded(g, args[0].Bytes(), args[1].Elem())
+		})
 	case takesBytes && f.name == "Write":
 		return before(inner, func(g *sim.G, args []reflect.Value) { useElements(g, args[1], false) })
 	case f.path == "strings" && f.name == "Join":
@@ -231,7 +244,7 @@ func (f function) sorts(inner call) call {
 		memory := unsafe.Slice((*byte)(slice.UnsafePointer()), uintptr(slice.Len())*slice.Type().Elem().Size())
 		was, results := bytes.Clone(memory), inner(g, args)
 		if !bytes.Equal(was, memory) {
-			useElements(g, slice, true)
+			g.Wrote(slice.UnsafePointer(), uintptr(len(memory)), here(0))
 		}
 		return results
 	}
