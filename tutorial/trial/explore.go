@@ -129,7 +129,7 @@ func (tr *Trial) endRun(g *sim.G, f Failure) {
 	tr.mu.Lock()
 	f.Cause = tr.suspect
 	tr.mu.Unlock()
-	g.Crash(&sim.Crash{Value: f, Message: phrase.Text("the check stops here")})
+	g.Crash(&sim.Crash{Value: f, Message: phrase.Text("the check has found a mistake")})
 }
 
 func explored() *sim.G {

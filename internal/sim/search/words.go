@@ -271,7 +271,7 @@ func (w words) sayDeparture(d sim.Departure) string {
 	case d.Choice == sim.WhichKey:
 		return w.Say("The range at %s meets the map's keys out of sorted order.", at)
 	case d.Choice == sim.WhichTimer:
-		return w.Say("Two timers are due together, and the later one fires first.")
+		return w.Say("Two timers are due together, and the one that was set later fires first.")
 	case d.Choice == sim.WhichItem:
 		return w.Say("The pool at %s has dropped what it held.", at)
 	case d.Choice != "":
