@@ -30,7 +30,7 @@ type exploration struct {
 
 // exploring returns the cells that explore a function. To state the default budget
 // lifts the time limit, so that a busy machine gives the same verdict.
-func exploring(source, function string) []string {
+func exploring(source, function string, schedules int) []string {
 	return []string{source, fmt.Sprintf(`reportSeen, failuresSeen, outputsSeen := sched.Explore(%s, sched.Schedules(%d)), map[string]string{}, []string{}
 for _, f := range reportSeen.Failures {
 	failuresSeen[string(f.Kind)] = f.Err.Error()
@@ -39,7 +39,7 @@ for _, o := range reportSeen.Orders {
 	outputsSeen = append(outputsSeen, strings.Join(o.Lines, "\n"))
 }
 json.NewEncoder(os.Stdout).Encode(map[string]any{"Schedules": reportSeen.Schedules, "Complete": reportSeen.Complete, "Failures": failuresSeen, "Outputs": outputsSeen})`,
-		function, search.DefaultSchedules)}
+		function, schedules)}
 }
 
 func judging(judge func(exploration) string) func(output string) string {
@@ -87,8 +87,8 @@ func gokerPrograms() ([]*program, error) {
 		body, after, _ := strings.Cut(body, "\n}")
 		once := before + "\nfunc " + name[1] + "()" + gokerRepeats.ReplaceAllString(body, "\tfor i := 0; i < 1; i++ {") + "\n}" + after
 		programs = append(programs,
-			&program{name: "goker/" + file, group: "goker", cells: exploring(source, name[1]), stdoutOnly: true, judge: mustFind("leak", "deadlock")},
-			&program{name: "goker-once/" + file, group: "goker, not repeated", cells: exploring(once, name[1]), stdoutOnly: true, judge: mustFind("leak", "deadlock")})
+			&program{name: "goker/" + file, group: "goker", cells: exploring(source, name[1], search.DefaultSchedules), stdoutOnly: true, judge: mustFind("leak", "deadlock")},
+			&program{name: "goker-once/" + file, group: "goker, not repeated", cells: exploring(once, name[1], search.DefaultSchedules), stdoutOnly: true, judge: mustFind("leak", "deadlock")})
 	}
 	return programs, err
 }
@@ -150,7 +150,7 @@ func racePrograms() ([]*program, error) {
 			p.dir = filepath.Join(root, raceFolder)
 		}
 		source = strings.ReplaceAll(source, "t.TempDir()", "func() string { dir, _ := os.MkdirTemp(`.`, ``); return dir }()")
-		p.cells, programs = exploring(source, "func() { "+name+"(new(testing.T)) }"), append(programs, p)
+		p.cells, programs = exploring(source, "func() { "+name+"(new(testing.T)) }", search.DefaultSchedules), append(programs, p)
 	}
 	return programs, err
 }
@@ -237,7 +237,7 @@ func concurrentPrograms(firstSeed, count int) ([]*program, error) {
 	}
 	for i, function := range functions {
 		p := &program{name: "concurrent/" + strconv.Itoa(firstSeed+i), group: "concurrent", stdoutOnly: true}
-		p.cells = exploring(generator.ConcurrentPrelude+"program := "+function, "program")
+		p.cells = exploring(generator.ConcurrentPrelude+"program := "+function, "program", search.DefaultSchedules)
 		p.judge = judging(func(e exploration) string {
 			if !e.Complete {
 				p.group = "concurrent, sampled"
@@ -252,4 +252,16 @@ func concurrentPrograms(firstSeed, count int) ([]*program, error) {
 		programs = append(programs, p)
 	}
 	return programs, nil
+}
+
+// instrumented has the toolchain's programs run once under package sched. They check themselves, and must not panic.
+func instrumented() ([]*program, error) {
+	programs, err := toolchainPrograms("test", "test/ken", "test/chan", "test/interface", "test/typeparam")
+	programs = slices.DeleteFunc(programs, func(p *program) bool { return p.group != "toolchain" })
+	for _, p := range programs {
+		p.name, p.group, p.stdoutOnly = "instrumented/"+p.name, "instrumented", true
+		p.cells = exploring("%%explore 1\n"+p.cells[0], "main", 1)
+		p.judge = judging(func(e exploration) string { return e.Failures["panic"] + e.Failures["deadlock"] })
+	}
+	return programs, err
 }

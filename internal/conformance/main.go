@@ -26,6 +26,7 @@ A source is one of these. The default is toolchain goker races concurrent.
   goker        the toolchain's kernels of real goroutine leaks, under sched.Explore
   races        the tests of Go's race detector, likewise
   concurrent   random correct concurrent programs, likewise: see -n and -seed
+  instrumented the plain programs of toolchain, each run once under package sched
   FILE.go      a program of yours, compared with FILE.out or else the compiler
 
 Flags:
@@ -119,6 +120,8 @@ func find(source string, o options) ([]*program, error) {
 		return generatedPrograms(o.seed, o.count), nil
 	case source == "goker":
 		return gokerPrograms()
+	case source == "instrumented":
+		return instrumented()
 	case source == "races":
 		return racePrograms()
 	case source == "concurrent":
