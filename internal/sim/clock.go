@@ -66,7 +66,12 @@ func (g *G) readClock() {
 
 // ClockIsDue reports whether the usual schedule would fire a timer before it ran another goroutine.
 func (r *Run) ClockIsDue() bool {
-	return len(r.timers) > 0 && (len(r.ready) == 0 || r.timers[0].due <= r.now || r.busy > r.busyLimit)
+	if len(r.timers) == 0 {
+		return false
+	}
+	const perCost = 10 * time.Nanosecond // at the least, so that work outlasts a very short timer
+	left := r.timers[0].due - r.now
+	return len(r.ready) == 0 || left <= 0 || r.busy > r.busyLimit || r.busy > quantum && time.Duration(r.busy)*perCost > left
 }
 
 func (r *Run) clockIsEnabled() bool { return r.ClockIsDue() || r.EarlyTimers && len(r.timers) > 0 }

@@ -219,7 +219,7 @@ func (g *G) spawn(name string, body func(*G)) {
 	child.follow(started.steps)
 	r.all, r.ready = append(r.all, child), append(r.ready, child)
 	r.alive++
-	r.charge(spawnCost + min(r.alive, 2*spawnCost)) // many stacks are slow to get and to scan
+	r.charge(spawnCost + min(r.alive/16, spawnCost)) // many stacks are slow to get and to scan
 	r.emit(trace.Event{Kind: trace.TaskSpawned, Task: child.ID, Name: name, Cause: g.cause(), Pos: child.Spawned})
 	go child.live(body)
 }
@@ -290,6 +290,7 @@ func (g *G) endProgram(crash *Crash) {
 	if crash != nil {
 		g.locate()
 		r.crashed(g, crash)
+		r.result.Cost += crash.Cost
 	}
 	if r.finisher == nil {
 		r.finisher, r.overAt, r.endedAt, r.result.Stalled = g, r.result.Cost, r.now, r.stalled

@@ -13,13 +13,14 @@ import (
 
 // A Result is what a run came to.
 type Result struct {
-	Output   string // on stdout, until the program ended
-	Schedule Schedule
-	Findings []*Finding // at most one of each kind
-	Cost     int
-	Steps    []Step
-	Length   int                     // in steps
-	Racy     map[*host.Position]bool // the places of all its races
+	Output     string // on stdout, until the program ended
+	Schedule   Schedule
+	Findings   []*Finding // at most one of each kind
+	Cost       int
+	Steps      []Step
+	Goroutines int
+	Length     int                     // in steps
+	Racy       map[*host.Position]bool // the places of all its races
 
 	Abandoned    bool          // by the strategy
 	Cut          bool          // at its limit
@@ -93,6 +94,7 @@ type Crash struct {
 	Value     any // of a panic
 	Message   string
 	Traceback string
+	Cost      int  // of unwinding its stack
 	IsRuntime bool // Go raised it, and not the program
 }
 
@@ -172,6 +174,7 @@ func (r *Run) conclude(stopped bool) {
 	if result.Ended = r.finisher != nil; !result.Ended {
 		result.Stalled = r.stalled
 	}
+	result.Goroutines = len(r.all) - 1
 	f := r.finding(Deadlock)
 	if r.finisher != nil {
 		f.Kind, f.Stalled = Leak, result.Stalled

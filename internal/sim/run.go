@@ -220,16 +220,11 @@ func (r *Run) pick() *G {
 		}
 	}
 	last.Tick++
-	r.result.Cost += len(r.ready) / 64
 	if next != last || r.Yields() {
 		r.slice = 0
 	}
 	if next.ID != ClockID {
-		i := len(r.ready) - 1
-		if r.ready[i] != next {
-			i = slices.Index(r.ready, next)
-		}
-		r.ready = slices.Delete(r.ready, i, i+1)
+		r.unqueue(next)
 		next.state = running
 	}
 	r.beginStep(next)
@@ -238,6 +233,21 @@ func (r *Run) pick() *G {
 		next.turn <- struct{}{}
 	}
 	return next
+}
+
+// unqueue is quick at both ends of a long queue.
+func (r *Run) unqueue(g *G) {
+	const long = 64
+	if len(r.ready) > long && r.ready[0] == g {
+		r.ready = r.ready[1:]
+		return
+	}
+	i := len(r.ready) - 1
+	for r.ready[i] != g {
+		i--
+	}
+	r.result.Cost += (len(r.ready) - i) / long
+	r.ready = slices.Delete(r.ready, i, i+1)
 }
 
 func (r *Run) charge(cost int) {

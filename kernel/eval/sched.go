@@ -74,8 +74,12 @@ func (c *change) checkScheduling() []problem {
 	case !c.origin.isProgram:
 		return []problem{{c.origin, 0, fmt.Sprintf("%s needs a cell that declares func main. For another function f, write sched.%s(f)",
 			how.command, strings.ToUpper(how.command[2:3])+how.command[3:])}}
-	case len(c.entry().Body.List) > 0:
-		return []problem{c.statements.problemAt(c.entry().Body.List[0].Pos(), fmt.Sprintf("under %s, statements belong inside func main", how.command))}
+	default:
+		for _, stmt := range c.entry().Body.List {
+			if _, empty := stmt.(*ast.EmptyStmt); !empty {
+				return []problem{c.statements.problemAt(stmt.Pos(), fmt.Sprintf("under %s, statements belong inside func main", how.command))}
+			}
+		}
 	}
 	return nil
 }

@@ -142,7 +142,7 @@ func crash(g *sim.G, ending *Ending) {
 	if ending.Kind != Exited {
 		message = string(ending.Kind) + ": " + message
 	}
-	g.Crash(&sim.Crash{Message: message, Traceback: traceback().String(), IsRuntime: ending.Kind == Fatal})
+	g.Crash(&sim.Crash{Message: message, Traceback: traceback().String(), IsRuntime: ending.Kind == Fatal, Cost: machine.StackInUse() / 16})
 }
 
 // EnterInstrumented is [Function.Enter] for the instrumented version, whose flag is always up.
@@ -171,6 +171,9 @@ func (f *Function) PollInstrumented(loop *sim.Loop) func() {
 }
 
 func (t *thread) work(g *sim.G, steps int, loop *sim.Loop) {
+	if !t.scope.moved.Load() {
+		t.scope.moved.Store(true)
+	}
 	g.Work(steps, loop)
 	if limit := stackLimit(); int64(machine.StackInUse()) > limit {
 		t.overflow(limit)

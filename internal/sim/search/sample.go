@@ -36,12 +36,15 @@ func Random(seed uint64) sim.Config {
 }
 
 // sample returns how to make one more run of about that length.
-func sample(r *rand.Rand, racy Sites, length int, earlyTimers bool) sim.Config {
+func sample(r *rand.Rand, racy Sites, length int, isCrowded, earlyTimers bool) sim.Config {
 	p := &sampler{Sites: racy, random: r, fair: 3*length + 100, lastChoice: map[int]int{}}
 	const long = 10_000 // of such a run, only fixed priorities reach the far corners
 	style := r.IntN(8)
 	if length > long && r.IntN(4) > 0 {
 		style = 7
+	}
+	if isCrowded { // one run has many chances, if they all differ
+		style = r.IntN(5)
 	}
 	switch style {
 	case 0, 1, 2:
@@ -81,12 +84,13 @@ func (p *sampler) Next(r *sim.Run) *sim.G {
 		*p.priority(last) = p.random.Float64()
 	}
 	enabled := r.Enabled()
-	next := enabled[0]
+	next := enabled[len(enabled)-1]
 	switch {
 	case p.step > p.fair:
 		next = r.Usual()
 	case p.random.Float64() < p.tosses:
-		next = enabled[p.random.IntN(len(enabled))]
+		candidates := p.candidates(enabled)
+		next = candidates[p.random.IntN(len(candidates))]
 	default:
 		for _, g := range p.candidates(enabled) {
 			if own := *p.priority(g); own > *p.priority(next) {
@@ -98,13 +102,17 @@ func (p *sampler) Next(r *sim.Run) *sim.G {
 	return next
 }
 
-// candidates returns, of very many goroutines, the newest and a few others.
+// candidates returns, of very many goroutines, the newest, and now and then a few others.
 func (p *sampler) candidates(enabled []*sim.G) []*sim.G {
 	const most = 32
 	if len(enabled) <= most {
 		return enabled
 	}
-	p.shortlist = append(p.shortlist[:0], enabled[len(enabled)-most/2:]...)
+	newest := enabled[len(enabled)-most/2:]
+	if p.random.IntN(len(enabled)) >= most {
+		return newest
+	}
+	p.shortlist = append(p.shortlist[:0], newest...)
 	p.shortlist = append(p.shortlist, enabled[p.random.IntN(len(enabled)-most/2):][:most/2]...)
 	return p.shortlist
 }

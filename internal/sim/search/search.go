@@ -110,7 +110,7 @@ func Explore(main func(*sim.G), o Options) *Outcome {
 		s.run(config)
 	} else if s.Complete = s.exhaust(); !s.Complete {
 		for s.goesOn(1) {
-			s.run(sample(s.random, s.Racy, s.length, !o.NoEarlyTimers))
+			s.run(sample(s.random, s.Racy, s.length, s.isCrowded(), !o.NoEarlyTimers))
 		}
 	}
 	s.Interrupted, s.halted, s.shrinks = s.halted && !s.Complete, false, true
@@ -158,7 +158,7 @@ func (s *searcher) execute(config sim.Config) *sim.Result {
 // run tries one more schedule, and keeps what it shows.
 func (s *searcher) run(config sim.Config) *sim.Result {
 	if s.first != nil {
-		config.Limit, config.FirstLook = s.limit, s.firstLook
+		config.Limit, config.FirstLook, config.Names = s.limit, s.firstLook, s.isLarge()
 	} else {
 		config.Limit, config.Names = min(sim.RunLimit, s.Cost), true
 	}
@@ -183,17 +183,22 @@ func (s *searcher) run(config sim.Config) *sim.Result {
 func (s *searcher) measure(first *sim.Result) {
 	const least = 1_000_000
 	s.first, s.limit = first, least
-	if !first.Cut {
+	if !first.Cut || s.isCrowded() && !first.Endless {
 		s.limit = min(max(4*first.Cost, least), sim.RunLimit)
 	}
 	if !first.Cut && !first.Endless {
 		s.firstLook = max(s.firstLook, 2*first.Cost)
 	}
-	if s.Only == nil && len(first.Uncontrolled) == 0 && first.Cost < s.Cost/10 {
+	if s.Only == nil && len(first.Uncontrolled) == 0 && !s.isLarge() {
 		again := s.replay(first.Schedule, 0)
 		s.Unsteady = again.Output != first.Output || again.Length != first.Length
 	}
 }
+
+func (s *searcher) isCrowded() bool { return s.first.Goroutines > 1000 }
+
+// isLarge reports whether a run costs too much to be made a second time.
+func (s *searcher) isLarge() bool { return s.first != nil && s.first.Cost > s.Cost/10 }
 
 func (s *searcher) noteLimits(result *sim.Result) {
 	s.Cut, s.GaveUp, s.Excused = s.Cut || result.Cut, s.GaveUp || result.GaveUp, cmp.Or(s.Excused, result.Excused)
@@ -244,7 +249,7 @@ func (s *searcher) consider(f *sim.Finding, isFirstRun bool) {
 		return
 	}
 	switch {
-	case isFirstRun || len(s.Uncontrolled) > 0 && !f.Endless || known != nil && !f.Endless:
+	case isFirstRun || !f.Endless && (len(s.Uncontrolled) > 0 || known != nil || s.isLarge()):
 	case s.replay(f.Schedule, 0).Find(f.Kind) == nil:
 		if s.doubted[f.Kind]++; f.Endless {
 			s.firstLook *= 4

@@ -13,6 +13,9 @@ const shrinkShare = 0.08
 
 // shrink drops what moves it can, and then tries all shorter schedules while that is affordable.
 func (s *searcher) shrink(found *sim.Finding) *sim.Finding {
+	if s.isLarge() && !found.Endless {
+		return found
+	}
 	end := s.spent + int(shrinkShare*float64(s.Cost))
 	affords := func() bool { return s.spent < end && !s.halted && s.Only == nil && len(s.Uncontrolled) == 0 }
 	best := found
