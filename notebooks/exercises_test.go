@@ -110,3 +110,17 @@ func TestWhatAPictureOfGoroutinesSays(t *testing.T) {
 	}
 	l.expect(`_ = sched.Show(func() { n := 0; go func() { n++ }(); n++ }, sched.Replay("linger"))`, "", "It finishes.\nThe run ends at 0s. main and goroutine 2 have a data race on n.")
 }
+
+// It holds up every run, as a slow machine does to a watchdog.
+func TestAnAnswerThatSpinsIsToldWhatItsCheckFound(t *testing.T) {
+	newLearner(t).expect(`tutorial.Check("cut-it-short", func(ctx context.Context, d time.Duration) error {
+		for alarm, looks := time.After(d), 0; looks >= 0; looks++ {
+			select {
+			case <-alarm:
+				return ctx.Err()
+			default:
+			}
+		}
+		return nil
+	})`, "failed", "Look at when `nap` returned")
+}
