@@ -131,7 +131,7 @@ def test_stepper_follows_buttons_keys_and_slider(lab, tmp_path):
 def test_a_run_grows_live_and_is_drawn_after_stop(lab, tmp_path):
     lab.open(write_notebook(tmp_path / "live.ipynb", PLAYERS + 'tutorial.Show(player("sleeper", time.Hour))'))
     lab.run_all(wait=False)
-    assert "sleeper" in lab.find(".jp-OutputArea img").get_attribute("alt")
+    wait_for(lambda: lab.js("return document.querySelector('.jp-OutputArea img')?.alt.includes('sleeper')"), "the live picture")
     lab.command("notebook:interrupt-kernel")
     lab.wait_until_run()
     stepper(lab, lab.cell(0))("next").click()
