@@ -23,10 +23,10 @@ LAB := 'jupyterlab>=4.2,<5' 'jupyterlab_rise>=0.43,<0.44'
 
 # Go's race detector needs a C compiler, except on macOS.
 RACE ?= $(if $(filter 1 darwin,$(shell $(GO) env CGO_ENABLED GOOS)),-race)
-# It slows tests tenfold, so it gets the packages that use goroutines, less their long sweeps.
+# It slows tests tenfold, so it gets the packages that use goroutines, less their long sweeps and builds.
 RACED := ./kernel ./kernel/wire ./kernel/worker ./kernel/eval ./kernel/rt/... ./loop ./loop/durable ./tutorial \
 	./internal/board ./internal/progress ./internal/shell ./internal/sim/search
-SWEEPS := ^Test(Cases|PythonCases|PythonsTrace.*|CounterOnly.*|TheShortcut.*|RecordingKeeps.*)$$
+SWEEPS := ^Test(Cases|PythonCases|PythonsTrace.*|CounterOnly.*|TheShortcut.*|RecordingKeeps.*|.*Compiled.*|RaceDetectorAndCgo)$$
 # conda-forge's Firefox does not name the libraries and fonts that it needs on Linux.
 FIREFOX := firefox geckodriver $(if $(filter Linux,$(shell uname)),gtk3 alsa-lib dbus fonts-conda-forge)
 
@@ -42,7 +42,7 @@ build: ## Build bin/loopbook
 lab: build ## Open a copy of the course in JupyterLab (ARGS='--port 9000')
 	bin/loopbook lab course $(ARGS)
 
-test: test-go test-e2e ## Run all tests
+test: test-e2e test-go ## Run all tests
 
 test-go: test-env ## Run the Go tests, and those of concurrent code again under the race detector
 	CGO_ENABLED=0 $(GO) test -vet=off -timeout 60m ./...
@@ -69,7 +69,7 @@ test-wine: ## Run the Windows build under Wine (needs Debian's wine64 and binuti
 	rm -rf bin/wine-course && $(WINE) bin/loopbook.exe init bin/wine-course
 	$(WINE) bin/loopbook.exe run bin/wine-course >/dev/null
 
-lint conformance conformance-quick test-env: export CGO_ENABLED := 0
+lint conformance conformance-quick test-env test-e2e: export CGO_ENABLED := 0
 
 CHECKS := $(wildcard tutorial/exercises/*/check.py)
 MYPY := MYPYPATH=internal/python .tools/test/bin/mypy --strict --python-version 3.10 --cache-dir .tools/mypy
@@ -109,7 +109,7 @@ clean: ## Remove what the other targets made, but not your copy of the course
 	rm -rf bin dist .tools
 
 test-env:
-	@$(MKENV) -conda 'golangci-lint=$(LINT_VERSION) $(FIREFOX)' .tools/test $(LAB) \
+	@$(MKENV) -conda 'python>=3.13 golangci-lint=$(LINT_VERSION) $(FIREFOX)' .tools/test $(LAB) \
 		jupyter_kernel_test jupyter_console mypy nbclient papermill pexpect pytest ruff selenium
 
 bench-env:
