@@ -5,6 +5,7 @@ from functools import cache
 
 import nbformat
 import pytest
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
@@ -96,6 +97,17 @@ def press(page, *keys):
     ActionChains(page.driver).send_keys(*keys).perform()
 
 
+def choose(page, *labels):
+    """Click through a menu, or close it and return False: Lab fills its menus in late."""
+    try:
+        for label in labels:
+            page.driver.find_element(By.XPATH, f"//*[contains(@class, '-itemLabel') and normalize-space() = '{label}']").click()
+    except WebDriverException:
+        press(page, Keys.ESCAPE, Keys.ESCAPE, Keys.ESCAPE)
+        return False
+    return True
+
+
 def assert_no_raw_markup(page):
     text = page.js("return [...document.querySelectorAll('.jp-OutputArea-output')].map(output => output.textContent).join()")
     assert "toast" in text and "Hint" in text and "pay" in text
@@ -154,9 +166,7 @@ def test_pictures_follow_labs_theme(lab, saved, trusted):
 @pytest.mark.each_browser
 def test_labs_export_with_the_dialog_as_it_opens(lab, saved, downloads):
     lab.open(saved)
-    for label in ("File", "Save and Export Notebook As", "HTML"):
-        item = f"//*[contains(@class, '-itemLabel') and normalize-space() = '{label}']"
-        wait_for(lambda item=item: lab.driver.find_elements(By.XPATH, item), label)[0].click()
+    wait_for(lambda: choose(lab, "File", "Save and Export Notebook As", "HTML"), "the menu")
     assert lab.find(".jp-Dialog input[type=checkbox]").is_selected()
     lab.find(".jp-Dialog .jp-mod-accept").click()
     page = downloads / "saved.html"
